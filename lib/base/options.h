@@ -1,0 +1,52 @@
+/* The options of every layer. docs/commands.md says what each means. A string that was not given is NULL. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum { NOT_GIVEN = -1 };
+
+struct pk_options {
+    /* Loading. */
+    const char *format, *db, *label;
+    const char *debug_dirs, *source_dirs; /* one to a line */
+    bool force, strict;
+
+    /* Deriving. */
+    const char *metric, *hide, *task;
+    int64_t rate;
+    bool keep_contexts, no_overhead;
+
+    /* Choosing rows and columns. */
+    const char *view, *by, *columns, *sort, *match, *exclude, *where, *fail_if;
+    const char *names; /* one to a line */
+    int64_t top, context;
+    bool all, inclusive;
+    bool screen;          /* lay the rows out for a person, not for a program */
+    bool confine_sources; /* set by the report, which is passed on to others */
+
+    /* Graphs. */
+    const char *focus, *ignore;
+    double min_node, min_edge;
+    int64_t depth;
+
+    /* Writing. A width means that the output goes to a terminal. */
+    int64_t width;
+    bool color, full_names;
+
+    pk_message_fn *on_message;
+    pk_progress_fn *on_progress;
+    void *message_context, *progress_context;
+    struct arena values;
+};
+
+const pk_options *options_or_defaults(const pk_options *options);
+
+/* A shallow copy that keeps how figures are derived, and has no say on which rows or columns are shown. */
+pk_options options_unfiltered(const pk_options *options);
+
+/* Sends a note to the host. */
+void note(const pk_options *options, const char *format, ...) PRINTF_LIKE(2);
+
+/* Tells the host how far a load is, and gives an error if it cancels. */
+pk_error *progress(const pk_options *options, const char *path, uint64_t done, uint64_t size);

@@ -1,0 +1,17 @@
+/* A POSIX extended regular expression from an option. A zeroed one was not given, and matches nothing. */
+#pragma once
+
+#include "base/error.h"
+
+#include <regex.h>
+
+struct pattern {
+    regex_t compiled;
+    bool given;
+};
+
+/* `source` may be NULL. `option` names it in the error. */
+pk_error *pattern_compile(struct pattern *pattern, const char *option, const char *source);
+
+bool pattern_matches(const struct pattern *pattern, const char *text);
+void pattern_free(struct pattern *pattern);
