@@ -1,0 +1,11 @@
+/* The layers that source.c stacks. Each `start` sets the layer and the state of a source whose `below` is set. */
+#pragma once
+
+#include "io/source.h"
+
+pk_error *gzip_start(struct source *source);
+pk_error *xz_zstd_start(struct source *source);
+pk_error *utf16_start(struct source *source);
+
+/* The refusal for compressed data that fails its own check, or with --force its end. */
+pk_error *layer_corrupt(struct source *source, const char *what, const char *reason);
