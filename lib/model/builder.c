@@ -1,0 +1,202 @@
+#include "model/builder.h"
+
+#include "analysis/callgraph.h"
+#include "base/bounds.h"
+
+enum { MOST_WARNINGS = 5 };
+
+static void fail(struct builder *builder, pk_error *error)
+{
+    if (builder->failure)
+        pk_error_free(error);
+    else
+        builder->failure = error;
+}
+
+bool builder_need(struct builder *builder, bool allocated)
+{
+    if (!allocated)
+        fail(builder, error_no_memory());
+    return allocated;
+}
+
+bool builder_fits(struct builder *builder, bool fits)
+{
+    if (!fits && !builder->failure)
+        fail(builder, error_overflow());
+    return fits;
+}
+
+static uint32_t added(struct builder *builder, uint32_t id)
+{
+    builder_need(builder, id != 0);
+    return id;
+}
+
+pk_error *builder_start(struct builder *builder)
+{
+    static const char names[] =
+        "time user system calls children bytes blocks occurrences errors contexts in_use allocs "
+        "frees allocated definite indirect possible reachable lines code comment blank ir_bytes";
+    struct facts *facts = &builder->facts;
+    NEED(vec_extend(&facts->inputs, 1) && vec_extend(&facts->metrics, 1) && vec_extend(&facts->wholes, 1) &&
+         vec_extend(&facts->items, 1) && vec_extend(&facts->nodes, 1) && vec_extend(&facts->costs, 1) &&
+         vec_extend(&facts->attributes, 1) && vec_extend(&facts->series, 1) && vec_extend(&facts->arcs, 1) &&
+         vec_extend(&facts->lines, 1) && vec_extend(&facts->stacks, 1) && vec_extend(&facts->node_stacks, 1));
+    struct span rest = span_of(names);
+    for (uint32_t id = 1; id < FIXED_METRICS; id++) {
+        text_id name = builder_text(builder, span_word(&rest));
+        bool is_time = id <= METRIC_SYSTEM || id == METRIC_STATED_CHILDREN;
+        text_id unit = is_time ? builder_string(builder, "seconds") : name;
+        builder_metric(builder, (struct metric){name, 0, unit, is_time ? SECOND : 1});
+    }
+    return builder_check(builder);
+}
+
+void builder_free(struct builder *builder)
+{
+    pk_error_free(builder_check(builder));
+    facts_free(&builder->facts);
+}
+
+text_id builder_text(struct builder *builder, struct span text)
+{
+    if (text.len <= LIMIT_NAME)
+        return added(builder, strings_add(&builder->facts.strings, text));
+    fail(builder,
+         errorf(PK_ERROR_INPUT, "a name is longer than the limit of %d MiB ('%.40s...'); shorten it in the file",
+                LIMIT_NAME >> 20, text.at));
+    return 0;
+}
+
+text_id builder_string(struct builder *builder, const char *text)
+{
+    return builder_text(builder, span_of(text));
+}
+
+uint32_t builder_input(struct builder *builder, struct input input)
+{
+    struct facts *facts = &builder->facts;
+    facts->families |= input.family;
+    return builder_need(builder, vec_push(&facts->inputs, input)) ? (uint32_t)facts->inputs.len - 1 : 0;
+}
+
+void builder_warn(struct builder *builder, uint32_t input, const char *format, ...)
+{
+    struct facts *facts = &builder->facts;
+    facts->inputs.at[input].flags |= INPUT_INCOMPLETE;
+    size_t earlier = 0;
+    for (size_t i = facts->diagnostics.len, seen = 0; i-- && seen++ < (size_t)4 * MOST_WARNINGS;)
+        earlier += facts->diagnostics.at[i].input == input;
+    if (earlier > MOST_WARNINGS)
+        return;
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    message_format(message, format, arguments);
+    va_end(arguments);
+    AUTO(text_free) struct text more = {0};
+    if (earlier == MOST_WARNINGS) {
+        text_printable(&more, facts_text(facts, facts->inputs.at[input].path));
+        text_put(&more, ": there is more damage, which is not listed");
+    }
+    text_id text = builder_text(builder, more.len ? text_span(&more) : span_of(message));
+    builder_need(builder, !more.failed && vec_push(&facts->diagnostics, (struct diagnostic){input, text}));
+}
+
+uint32_t builder_metric(struct builder *builder, struct metric metric)
+{
+    if (metric.family == FAMILY_PROFILE && !set_find(&builder->facts.metrics, &metric) &&
+        ++builder->events > LIMIT_EVENTS) {
+        fail(builder, errorf(PK_ERROR_INPUT, "more events than the limit of %d; record fewer at a time", LIMIT_EVENTS));
+        return 0;
+    }
+    return added(builder, set_add(&builder->facts.metrics, &metric));
+}
+
+void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int64_t total)
+{
+    struct whole key = {input, metric, 0};
+    uint32_t id = added(builder, set_add(&builder->facts.wholes, &key));
+    builder_fits(builder, amount_add(&builder->facts.wholes.at[id].total, total));
+}
+
+uint32_t builder_item(struct builder *builder, struct item item)
+{
+    struct facts *facts = &builder->facts;
+    if (facts->items.len > LIMIT_ITEMS && !set_find(&facts->items, &item)) {
+        if (!builder->failure)
+            fail(builder, errorf(PK_ERROR_INPUT,
+                                 "more distinct names than the limit of %d; record with less detail, "
+                                 "or read fewer files at a time",
+                                 LIMIT_ITEMS));
+        return 0;
+    }
+    uint32_t id = added(builder, set_add(&facts->items, &item));
+    struct item *known = &facts->items.at[id];
+    known->flags |= item.flags;
+    known->line = known->line ? known->line : item.line;
+    known->base = known->base || item.base >= id ? known->base : item.base;
+    return id;
+}
+
+uint32_t builder_node(struct builder *builder, struct node node)
+{
+    return added(builder, set_add(&builder->facts.nodes, &node));
+}
+
+void builder_cost(struct builder *builder, uint32_t node, uint32_t metric, struct tally tally)
+{
+    struct cost key = {node, metric, {0, UNKNOWN, UNKNOWN, UNKNOWN}};
+    uint32_t id = added(builder, set_add(&builder->facts.costs, &key));
+    builder_fits(builder, tally_add(&builder->facts.costs.at[id].tally, tally));
+}
+
+void builder_amount(struct builder *builder, uint32_t node, uint32_t metric, int64_t amount)
+{
+    if (amount != UNKNOWN)
+        builder_cost(builder, node, metric, (struct tally){1, amount, amount, amount});
+}
+
+void builder_attribute(struct builder *builder, struct attribute attribute)
+{
+    added(builder, set_add(&builder->facts.attributes, &attribute));
+}
+
+uint32_t builder_series(struct builder *builder, uint32_t item, uint32_t input, uint32_t task)
+{
+    struct facts *facts = &builder->facts;
+    struct series series = {item, input, .task = task};
+    return builder_need(builder, vec_push(&facts->series, series)) ? (uint32_t)facts->series.len - 1 : 0;
+}
+
+uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee, int64_t calls)
+{
+    struct arc key = {caller, callee, 0};
+    uint32_t id = added(builder, set_add(&builder->facts.arcs, &key));
+    builder_fits(builder, amount_add(&builder->facts.arcs.at[id].calls, calls));
+    return id;
+}
+
+uint32_t builder_line(struct builder *builder, struct source_line line)
+{
+    return added(builder, set_add(&builder->facts.lines, &line));
+}
+
+uint32_t builder_stack(struct builder *builder, struct stack stack)
+{
+    return added(builder, set_add(&builder->facts.stacks, &stack));
+}
+
+void builder_node_stack(struct builder *builder, struct node_stack use)
+{
+    added(builder, set_add(&builder->facts.node_stacks, &use));
+}
+
+void builder_add_beyond(struct builder *builder, amounts *table, uint32_t metric, uint32_t id, int64_t amount)
+{
+    /* Growing in steps keeps this function, and its memset(), off the path of each new id. */
+    size_t len = ((size_t)id | 0xFF) + 1;
+    if (amount && builder_need(builder, vec_extend(table, (size_t)metric + 1) && vec_extend(&table->at[metric], len)))
+        builder_fits(builder, amount_add(&table->at[metric].at[id], amount));
+}

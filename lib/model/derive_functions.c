@@ -1,0 +1,188 @@
+/* The tables of a run-time profile: functions, calls and lines, for one metric. */
+#include "model/derive.h"
+
+pk_error *profile_metrics(const struct facts *facts, id_vec *metrics)
+{
+    FOR_IDS (id, facts->wholes) {
+        const struct whole *whole = &facts->wholes.at[id];
+        size_t known = 0;
+        if (facts->inputs.at[whole->input].family != FAMILY_PROFILE)
+            continue;
+        while (known < metrics->len && metrics->at[known] != whole->metric)
+            known++;
+        NEED(known < metrics->len || vec_push(metrics, whole->metric));
+    }
+    return NULL;
+}
+
+static bool has_cost(const struct facts *facts, uint32_t metric)
+{
+    for (size_t i = 0; metric < facts->self.len && i < facts->self.at[metric].len; i++)
+        if (facts->self.at[metric].at[i])
+            return true;
+    return false;
+}
+
+static pk_error *choose_metric(const struct deriving *deriving, uint32_t *metric)
+{
+    const struct facts *facts = deriving->facts;
+    const char *wanted = deriving->options->metric;
+    AUTO(vec_free) id_vec metrics = {0};
+    AUTO(text_free) struct text names = {0};
+    TRY(profile_metrics(facts, &metrics));
+    for (size_t i = 0; i < metrics.len; i++) {
+        *metric = metrics.at[i];
+        struct span name = facts_text(facts, facts->metrics.at[*metric].name);
+        if (wanted ? span_is(name, wanted) : has_cost(facts, *metric))
+            return NULL;
+        text_separate(&names, " ");
+        text_add(&names, name);
+    }
+    *metric = metrics.len ? metrics.at[0] : METRIC_TIME;
+    return wanted ? error_unknown("metric", wanted, text_string(&names)) : NULL;
+}
+
+static void note_inputs_without(const struct deriving *deriving, uint32_t metric)
+{
+    const struct facts *facts = deriving->facts;
+    FOR_IDS (id, facts->inputs) {
+        struct whole key = {id, .metric = metric};
+        if (facts->inputs.at[id].family == FAMILY_PROFILE && !set_find(&facts->wholes, &key)) {
+            note(deriving->options, "%s does not record %s, so its costs are not in these figures; see profkit info",
+                 facts_text(facts, facts->inputs.at[id].path).at, facts_text(facts, facts->metrics.at[metric].name).at);
+            return;
+        }
+    }
+}
+
+/* --rate changes no amount, only how many of them make a second; so it works on a stored run too. */
+static pk_error *profile_basis(const struct deriving *deriving, uint32_t id, int64_t total, struct basis *basis)
+{
+    const struct facts *facts = deriving->facts;
+    const struct metric *metric = &facts->metrics.at[id];
+    const struct input *first = facts_first_input(facts, FAMILY_PROFILE);
+    *basis = (struct basis){total, metric->scale, metric->unit, metric->name, first->tick};
+    FOR_IDS (other, facts->inputs)
+        if (facts->inputs.at[other].family == FAMILY_PROFILE && facts->inputs.at[other].tick != first->tick)
+            basis->tick = 0;
+    if (deriving->options->rate && id == METRIC_TIME) {
+        if (!basis->tick || __builtin_mul_overflow(basis->tick, deriving->options->rate, &basis->scale))
+            return errorf(PK_ERROR_INPUT, "--rate needs profiles that state one sampling rate; give the gmon.out files "
+                                          "themselves, or import them again with --rate");
+    }
+    basis->tick = basis->tick ? basis->tick : UNKNOWN;
+    return NULL;
+}
+
+static void note_sampling(const struct deriving *deriving, const struct callgraph *graph, struct basis basis)
+{
+    enum { ENOUGH_SAMPLES = 100 };
+    int64_t samples = basis.tick == UNKNOWN ? ENOUGH_SAMPLES : amount_share(graph->total, 1, basis.tick);
+    if (!(facts_input_flags(deriving->facts, FAMILY_PROFILE) & INPUT_SAMPLED))
+        return;
+    if (!graph->total)
+        note(deriving->options, "no samples were taken, so only the calls are known; the program ran for too short a "
+                                "time in its own code, so give it more work");
+    else if (samples < ENOUGH_SAMPLES)
+        note(deriving->options, "%d sample%s too few to rank by; run longer, or add up several runs", (int)samples,
+             samples == 1 ? " is" : "s are");
+    if (graph->largest_cycle > graph->total / 2)
+        note(deriving->options,
+             "a cycle holds %.0f%% of the time, and inclusive costs around it are unreliable, since "
+             "they are estimated from call counts; Callgrind measures them (valgrind --tool=callgrind)",
+             100 * (double)amount_min(graph->largest_cycle, graph->total) / (double)amount_max(graph->total, 1));
+}
+
+static text_id node_name(const struct deriving *deriving, const struct graph_node *node)
+{
+    return node->item ? deriving->facts->items.at[node->item].name : builder_string(deriving->builder, "[hidden]");
+}
+
+static pk_error *write_functions(const struct deriving *deriving, const struct callgraph *graph)
+{
+    struct inserter rows = INSERTER(deriving, "function");
+    for (const struct graph_node *node = graph->nodes.at; node != graph->nodes.at + graph->nodes.len; node++) {
+        const struct item *item = &deriving->facts->items.at[node->item];
+        if (!(node->flags & NODE_HIDDEN))
+            INSERT(&rows, node->item, node_name(deriving, node), or_null(item->file), or_null(item->line),
+                   or_null(item->object), node->self, node->inclusive, node->calls, or_null(node->cycle),
+                   (node->flags & COST_ESTIMATED) != 0, (item->flags & ITEM_OVERHEAD) != 0);
+    }
+    return inserter_finish(&rows);
+}
+
+static pk_error *write_calls(const struct deriving *deriving, const struct callgraph *graph)
+{
+    struct inserter rows = INSERTER(deriving, "call");
+    for (const struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++) {
+        const struct graph_node *caller = &graph->nodes.at[arc->caller], *callee = &graph->nodes.at[arc->callee];
+        INSERT(&rows, caller->item, callee->item, node_name(deriving, caller), node_name(deriving, callee), arc->calls,
+               arc->cost, (arc->flags & COST_ESTIMATED) != 0, (arc->flags & ARC_BRIDGE) != 0);
+    }
+    return inserter_finish(&rows);
+}
+
+/* What a function has beyond its lines, such as the cost of hidden callees, gets a row without a line. */
+static pk_error *write_lines(const struct deriving *deriving, uint32_t metric, struct folded *folded)
+{
+    const struct facts *facts = deriving->facts;
+    const struct callgraph *graph = &folded->graph;
+    int64_t *placed = arena_array(&folded->arena, graph->nodes.len, int64_t);
+    NEED(placed);
+    struct inserter rows = INSERTER(deriving, "function_line");
+    FOR_IDS (id, facts->lines) {
+        const struct source_line *line = &facts->lines.at[id];
+        int64_t cost = amount_at(&facts->line_costs, metric, id);
+        uint32_t at = folded->node_of[line->item];
+        if (!cost || at == NO_NODE || (graph->nodes.at[at].flags & NODE_HIDDEN))
+            continue;
+        const struct graph_node *node = &graph->nodes.at[at];
+        const struct item *item = &facts->items.at[node->item];
+        placed[at] = amount_capped_sum(placed[at], cost);
+        INSERT(&rows, node->item, item->name, or_null(item->object), or_null(line->file), or_null(line->line), cost);
+    }
+    for (size_t at = 0; at < graph->nodes.len; at++) {
+        const struct graph_node *node = &graph->nodes.at[at];
+        const struct item *item = &facts->items.at[node->item];
+        if (!(node->flags & NODE_HIDDEN) && node->self != placed[at])
+            INSERT(&rows, node->item, node_name(deriving, node), or_null(item->object), or_null(item->file), UNKNOWN,
+                   amount_capped_sum(node->self, -placed[at]));
+    }
+    return inserter_finish(&rows);
+}
+
+pk_error *derive_functions(const struct deriving *deriving)
+{
+    AUTO(folded_free) struct folded folded = {0};
+    struct basis basis;
+    uint32_t metric = 0;
+    TRY(choose_metric(deriving, &metric));
+    note_inputs_without(deriving, metric);
+    TRY(fold_functions(deriving, metric, &folded));
+    TRY(profile_basis(deriving, metric, folded.graph.total, &basis));
+    note_sampling(deriving, &folded.graph, basis);
+    TRY(write_basis(deriving, PART_FUNCTIONS, basis));
+    TRY(write_functions(deriving, &folded.graph));
+    if (deriving->parts & PART_CALLS)
+        TRY(write_calls(deriving, &folded.graph));
+    return deriving->parts & PART_LINES ? write_lines(deriving, metric, &folded) : NULL;
+}
+
+pk_error *derive_function_costs(const struct deriving *deriving)
+{
+    AUTO(vec_free) id_vec metrics = {0};
+    TRY(profile_metrics(deriving->facts, &metrics));
+    for (size_t i = 0; i < metrics.len; i++) {
+        const struct metric *metric = &deriving->facts->metrics.at[metrics.at[i]];
+        AUTO(folded_free) struct folded folded = {0};
+        TRY(fold_functions(deriving, metrics.at[i], &folded));
+        struct inserter rows = INSERTER(deriving, "function_cost");
+        for (size_t at = 0; at < folded.graph.nodes.len; at++) {
+            const struct graph_node *node = &folded.graph.nodes.at[at];
+            INSERT(&rows, node->item, deriving->facts->items.at[node->item].name, metric->name, metric->unit,
+                   metric->scale, node->self, node->inclusive);
+        }
+        TRY(inserter_finish(&rows));
+    }
+    return NULL;
+}

@@ -1,0 +1,187 @@
+/* Memcheck's tables: each record at its place in the user's code, the processes, and the tree of leaked bytes. */
+#include "base/pattern.h"
+#include "model/tree.h"
+
+#include <inttypes.h>
+
+/* How well a frame serves as a record's place. */
+enum standing { STANDING_UNSEEN, STANDING_VALGRIND, STANDING_HIDDEN, STANDING_LIBRARY, STANDING_USER };
+
+struct placer {
+    const struct deriving *deriving;
+    struct pattern hide;
+    VEC(uint8_t) standings; /* by item */
+    struct text text;
+};
+
+static pk_error *placer_start(struct placer *placer)
+{
+    NEED(vec_extend(&placer->standings, placer->deriving->facts->items.len));
+    return pattern_compile(&placer->hide, "--hide", placer->deriving->options->hide);
+}
+
+static void placer_free(struct placer *placer)
+{
+    pattern_free(&placer->hide);
+    vec_free(&placer->standings);
+    text_free(&placer->text);
+}
+
+static enum standing standing(struct placer *placer, uint32_t id)
+{
+    const struct facts *facts = placer->deriving->facts;
+    const struct item *item = &facts->items.at[id];
+    if (placer->standings.at[id] == STANDING_UNSEEN)
+        placer->standings.at[id] = item->flags & ITEM_OVERHEAD ? STANDING_VALGRIND
+                                   : pattern_matches(&placer->hide, facts_text(facts, item->name).at) ? STANDING_HIDDEN
+                                   : item->flags & ITEM_LIBRARY                                       ? STANDING_LIBRARY
+                                                                                                      : STANDING_USER;
+    return placer->standings.at[id];
+}
+
+static const struct node_stack *stack_of(const struct facts *facts, uint32_t node, uint32_t position)
+{
+    struct node_stack key = {node, .position = position};
+    return &facts->node_stacks.at[set_find(&facts->node_stacks, &key)];
+}
+
+/* The innermost frame of the best standing. */
+static const struct stack *place(struct placer *placer, uint32_t node)
+{
+    const struct facts *facts = placer->deriving->facts;
+    const struct stack *stacks = facts->stacks.at;
+    uint32_t best = stack_of(facts, node, 0)->stack;
+    for (uint32_t id = best; id && standing(placer, stacks[best].item) != STANDING_USER; id = stacks[id].parent)
+        if (standing(placer, stacks[id].item) > standing(placer, stacks[best].item))
+            best = id;
+    return &stacks[best];
+}
+
+/* A line for each frame, as Valgrind prints it, or only the user's line numbers on one line. */
+static void add_frames(struct placer *placer, uint32_t id, bool in_full)
+{
+    const struct facts *facts = placer->deriving->facts;
+    for (bool first = true; id; id = facts->stacks.at[id].parent, first = false) {
+        const struct stack *frame = &facts->stacks.at[id];
+        const struct item *item = &facts->items.at[frame->item];
+        text_separate(&placer->text, in_full ? "\n" : " < ");
+        text_put(&placer->text, !in_full ? "" : first ? "  at " : "  by ");
+        text_add(&placer->text, facts_text(facts, item->name));
+        if (in_full && item->file)
+            text_printf(&placer->text, " (%s:%" PRIu32 ")", facts_text(facts, item->file).at, frame->line);
+        else if (in_full && item->object)
+            text_printf(&placer->text, " (in %s)", facts_text(facts, item->object).at);
+        else if (frame->line && !(item->flags & (ITEM_OVERHEAD | ITEM_LIBRARY)))
+            text_printf(&placer->text, ":%" PRIu32, frame->line);
+    }
+}
+
+static int64_t stack_text(struct placer *placer, uint32_t node, bool in_full)
+{
+    const struct facts *facts = placer->deriving->facts;
+    if (!(placer->deriving->parts & PART_STACK_TEXT))
+        return UNKNOWN;
+    const struct node_stack *use;
+    for (uint32_t position = 0; (in_full || !position) && (use = stack_of(facts, node, position))->node; position++) {
+        if (use->caption) {
+            text_separate(&placer->text, "\n");
+            text_add(&placer->text, facts_text(facts, use->caption));
+        }
+        add_frames(placer, use->stack, in_full);
+    }
+    return placer->text.len ? derived_text(placer->deriving, &placer->text) : UNKNOWN;
+}
+
+/* Worst first: what corrupts memory, other errors, and then leaks by how surely they are lost. */
+static int64_t rank_of(struct span kind)
+{
+    static const char *const ranks[] = {"InvalidWrite InvalidFree InvalidJump",
+                                        "InvalidRead",
+                                        "",
+                                        "Leak_DefinitelyLost",
+                                        "Leak_IndirectlyLost",
+                                        "Leak_PossiblyLost",
+                                        "Leak_StillReachable"};
+    for (size_t i = 0; i < COUNT_OF(ranks); i++)
+        if (span_among(kind, ranks[i]))
+            return (int64_t)i;
+    return 2;
+}
+
+static pk_error *write_processes(const struct deriving *deriving)
+{
+    const struct facts *facts = deriving->facts;
+    struct inserter rows = INSERTER(deriving, "process");
+    FOR_IDS (id, facts->nodes) {
+        const struct item *item = node_item(facts, id);
+        int64_t row[3 + METRIC_LINES - METRIC_ERRORS] = {id, or_null(facts->nodes.at[id].instance),
+                                                         or_null(item->name)};
+        if (item->kind != ITEM_PROCESS)
+            continue;
+        for (uint32_t metric = METRIC_ERRORS; metric < METRIC_LINES; metric++)
+            row[3 + metric - METRIC_ERRORS] = facts_cost(facts, id, metric).total;
+        inserter_add(&rows, row, COUNT_OF(row));
+    }
+    return inserter_finish(&rows);
+}
+
+/* A record's node has its number of printed records as the count of METRIC_CONTEXTS. */
+pk_error *derive_records(const struct deriving *deriving)
+{
+    const struct facts *facts = deriving->facts;
+    AUTO(placer_free) struct placer placer = {.deriving = deriving};
+    TRY(placer_start(&placer));
+    struct inserter rows = INSERTER(deriving, "record");
+    int64_t total = 0;
+    FOR_IDS (id, facts->nodes) {
+        const struct item *item = node_item(facts, id);
+        if (item->kind != ITEM_RECORD)
+            continue;
+        const struct stack *frame = place(&placer, id);
+        const struct item *function = &facts->items.at[frame->item];
+        int64_t records = amount_or_zero(facts_cost(facts, id, METRIC_CONTEXTS).total);
+        builder_fits(deriving->builder, amount_add(&total, records));
+        INSERT(&rows, id, rank_of(facts_text(facts, item->object)), item->object, item->name, or_null(function->name),
+               or_null(function->file), or_null(frame->line), or_null(function->object),
+               or_null(facts->nodes.at[facts->nodes.at[id].parent].instance), records,
+               facts_cost(facts, id, METRIC_OCCURRENCES).total, facts_cost(facts, id, METRIC_BYTES).total,
+               facts_cost(facts, id, METRIC_BLOCKS).total, (item->flags & ITEM_LEAK) != 0,
+               stack_text(&placer, id, false), stack_text(&placer, id, true));
+    }
+    TRY(inserter_finish(&rows));
+    TRY(write_processes(deriving));
+    text_id unit = builder_string(deriving->builder, "records");
+    return write_basis(deriving, PART_RECORDS, (struct basis){total, 1, unit, unit, 1});
+}
+
+pk_error *derive_leak_tree(const struct deriving *deriving)
+{
+    const struct facts *facts = deriving->facts;
+    struct builder *builder = deriving->builder;
+    AUTO(placer_free) struct placer placer = {.deriving = deriving};
+    AUTO(set_free) tree branches = {0};
+    AUTO(vec_free) id_vec frames = {0};
+    TRY(placer_start(&placer));
+    NEED(vec_extend(&branches, 1));
+    text_id kind = builder_string(builder, "frame"), bytes = facts->metrics.at[METRIC_BYTES].name;
+    FOR_IDS (node, facts->nodes) {
+        int64_t leaked = facts_cost(facts, node, METRIC_BYTES).total,
+                blocks = facts_cost(facts, node, METRIC_BLOCKS).total;
+        if (node_item(facts, node)->kind != ITEM_RECORD || leaked <= 0)
+            continue;
+        for (uint32_t id = stack_of(facts, node, 0)->stack; id; id = facts->stacks.at[id].parent)
+            NEED(standing(&placer, facts->stacks.at[id].item) == STANDING_HIDDEN ||
+                 vec_push(&frames, facts->stacks.at[id].item));
+        NEED(frames.len || vec_push(&frames, 0));
+        for (uint32_t at = 0; frames.len;) {
+            uint32_t item = frames.at[--frames.len];
+            text_id name = item ? facts->items.at[item].name : builder_string(builder, "[no stack]");
+            at = tree_branch(deriving, &branches, (struct branch){at, kind, name, .item = item});
+            builder_fits(builder, amount_add(&branches.at[at].total, leaked) &&
+                                      amount_add(&branches.at[at].count, amount_or_zero(blocks)));
+        }
+    }
+    int64_t whole;
+    TRY(tree_write(deriving, &branches, PART_LEAK_TREE, 0, &whole));
+    return write_basis(deriving, PART_LEAK_TREE, (struct basis){whole, 1, bytes, bytes, 1});
+}

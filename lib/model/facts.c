@@ -1,0 +1,82 @@
+#include "model/facts.h"
+
+struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metric)
+{
+    struct cost key = {node, .metric = metric};
+    uint32_t id = set_find(&facts->costs, &key);
+    return id ? facts->costs.at[id].tally : (struct tally){0, UNKNOWN, UNKNOWN, UNKNOWN};
+}
+
+uint32_t facts_input_flags(const struct facts *facts, unsigned families)
+{
+    uint32_t flags = 0;
+    FOR_IDS (id, facts->inputs)
+        if (facts->inputs.at[id].family & families)
+            flags |= facts->inputs.at[id].flags;
+    return flags;
+}
+
+const struct input *facts_first_input(const struct facts *facts, unsigned families)
+{
+    FOR_IDS (id, facts->inputs)
+        if (facts->inputs.at[id].family & families)
+            return &facts->inputs.at[id];
+    return &facts->inputs.at[0];
+}
+
+void facts_name_inputs(const struct facts *facts, unsigned families, struct text *text)
+{
+    const struct input *files[2] = {0}, *previous = NULL;
+    size_t count = 0;
+    FOR_IDS (id, facts->inputs) {
+        const struct input *input = &facts->inputs.at[id];
+        if (!(input->family & families))
+            continue;
+        bool same_file = previous && previous->path == input->path && previous->format != input->format;
+        if (!same_file && count++ < COUNT_OF(files))
+            files[count - 1] = input;
+        previous = input;
+    }
+    if (count > COUNT_OF(files)) {
+        text_printf(text, "%zu files", count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        text_printf(text, "%s%s", i ? " + " : "", facts_text(facts, files[i]->path).at);
+}
+
+bool tally_add(struct tally *sum, struct tally more)
+{
+    if (more.min != UNKNOWN && (sum->min == UNKNOWN || more.min < sum->min))
+        sum->min = more.min;
+    sum->max = amount_max(sum->max, more.max);
+    if (sum->total == UNKNOWN)
+        sum->total = more.total;
+    else if (!amount_add(&sum->total, amount_or_zero(more.total)))
+        return false;
+    return amount_add(&sum->count, more.count);
+}
+
+static void amounts_free(amounts *table)
+{
+    for (size_t i = 0; i < table->len; i++)
+        vec_free(&table->at[i]);
+    vec_free(table);
+}
+
+void facts_free(struct facts *facts)
+{
+    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,  &facts->nodes,       &facts->costs,
+                    &facts->arcs,    &facts->lines,  &facts->stacks, &facts->node_stacks, &facts->attributes};
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        set_free(sets[i]);
+    for (size_t i = 0; i < facts->series.len; i++)
+        text_free(&facts->series.at[i].packed);
+    vec_free(&facts->series);
+    vec_free(&facts->inputs);
+    vec_free(&facts->diagnostics);
+    amounts_free(&facts->self);
+    amounts_free(&facts->arc_costs);
+    amounts_free(&facts->line_costs);
+    strings_free(&facts->strings);
+}

@@ -1,0 +1,221 @@
+/* The facts that readers give: unfolded, with repeated records added up. Only samples grow with the size of the input.
+ * Every id starts at 1, and 0 means "none". A row refers only to rows that came before it. The values of the enums
+ * are stored, so they never change. */
+#pragma once
+
+#include "base/amount.h"
+#include "base/intern.h"
+#include "base/text.h"
+#include "model/family.h"
+
+enum input_flag {
+    INPUT_INCOMPLETE = 1 << 0,
+    INPUT_SAMPLED = 1 << 1,   /* gprof's data: arcs have calls and no cost, and `calls` leaves out self recursion */
+    INPUT_UNCOUNTED = 1 << 2, /* its arcs have no true number of calls */
+    INPUT_ESTIMATED = 1 << 3, /* its arcs' costs are estimates */
+    INPUT_CONTEXTS = 1 << 4,  /* Valgrind wrote it, so names may have contexts */
+};
+
+/* One format in one file. A log with phases and pass tables is two inputs. */
+struct input {
+    text_id path, format, producer;
+    text_id subject; /* what was measured: a command line, a binary, the tasks asked for */
+    uint32_t family, flags;
+    int64_t tick;    /* the resolution of its figures */
+    int64_t elapsed; /* a build's time by the clock, or UNKNOWN */
+};
+
+struct diagnostic {
+    uint32_t input;
+    text_id text;
+};
+
+/* The metrics that every load has. A Callgrind event, a timer report or a row of Gradle's summary adds one more. */
+enum metric_id {
+    METRIC_TIME = 1,
+    METRIC_USER,
+    METRIC_SYSTEM,
+    METRIC_STATED_CALLS, /* gprof's text states these two, where other formats leave them to be derived */
+    METRIC_STATED_CHILDREN,
+    METRIC_BYTES,
+    METRIC_BLOCKS,
+    METRIC_OCCURRENCES,
+    METRIC_ERRORS, /* from here to METRIC_REACHABLE, in the order of the `process` table */
+    METRIC_CONTEXTS,
+    METRIC_IN_USE,
+    METRIC_ALLOCS,
+    METRIC_FREES,
+    METRIC_ALLOCATED,
+    METRIC_DEFINITE,
+    METRIC_INDIRECT,
+    METRIC_POSSIBLE,
+    METRIC_REACHABLE,
+    METRIC_LINES, /* from here on, in the order of the `code` table */
+    METRIC_CODE,
+    METRIC_COMMENT,
+    METRIC_BLANK,
+    METRIC_IR_BYTES,
+    FIXED_METRICS
+};
+
+struct metric {
+    text_id name;
+    uint32_t family; /* 0 for the fixed ones */
+    text_id unit;
+    int64_t scale; /* amounts to one unit */
+};
+
+/* An input's total, which is not always the sum of its rows. */
+struct whole {
+    uint32_t input, metric;
+    int64_t total;
+};
+
+enum item_kind {
+    ITEM_FUNCTION = 1,
+    ITEM_PHASE,
+    ITEM_PASS,    /* `object` is the title of its report */
+    ITEM_DETAIL,  /* a header, template or function in a trace; `object` is the event, and `file` the report */
+    ITEM_TASK,    /* `object` is its project, where a report gives it */
+    ITEM_PROCESS, /* `name` is its command */
+    ITEM_RECORD,  /* `name` is its message, and `object` its kind */
+    ITEM_FRAME,
+    ITEM_SOURCES, /* a named file or directory of Kotlin */
+    ITEM_KLIB,    /* `object` is its unique name */
+    ITEM_FILE,    /* in one of the last two; `object` is its path within */
+};
+
+enum item_flag {
+    ITEM_DEFINED = 1 << 0,      /* a function with costs of its own, not just a name that a call gave */
+    ITEM_RECURSIVE = 1 << 1,    /* a context below the outermost activation, such as f'2 */
+    ITEM_BY_NAME = 1 << 2,      /* one function with the others of its name, which differ by the inlined file */
+    ITEM_OVERHEAD = 1 << 3,     /* the profiler's or Valgrind's own code */
+    ITEM_STATED = 1 << 4,       /* it has METRIC_STATED_CHILDREN */
+    ITEM_NO_INCLUSIVE = 1 << 5, /* its input says nothing of its callees */
+    ITEM_LIBRARY = 1 << 6,      /* a frame in the C or C++ runtime */
+    ITEM_ROOT = 1 << 7,         /* the phase that stands for a whole compilation */
+    ITEM_WRAPPER = 1 << 8,      /* a pass that contains others of its report, so is in no total */
+    ITEM_MAIN = 1 << 9,         /* a pass of the report that comes first */
+    ITEM_IN_TREE = 1 << 10,     /* a pass that overlaps none but its ancestors and descendants */
+    ITEM_NESTED = 1 << 11,      /* a pass of a report whose rows contain each other */
+    ITEM_LEAK = 1 << 12,
+};
+
+/* A name is not a key: two static functions can share all three strings, and then differ in `serial`. */
+struct item {
+    uint32_t kind;
+    text_id name, file, object;
+    uint32_t serial;
+    uint32_t flags, line;
+    uint32_t base; /* what it folds into: f for f'2; the pass for an LLVM pass that was printed as a phase */
+};
+
+/* An item at a place in a tree. Passes have no input, so that a thousand traces cost no more than one. */
+struct node {
+    uint32_t input, parent, item;
+    uint32_t instance; /* a pass's #N, a process's PID; otherwise it tells twins apart */
+};
+
+/* Some occurrences of a cost. `min` and `max` may be UNKNOWN. */
+struct tally {
+    int64_t count, total, min, max;
+};
+
+struct cost {
+    uint32_t node, metric;
+    struct tally tally;
+};
+
+enum attribute_key { ATTRIBUTE_OUTCOME = 1 };
+
+struct attribute {
+    uint32_t node, key;
+    text_id value;
+};
+
+/* A stretch of a phase's times, in whole milliseconds as varints. The stretches of one item are in the log's order. */
+struct series {
+    uint32_t item, input, task;
+    struct text packed;
+};
+
+struct arc {
+    uint32_t caller, callee;
+    int64_t calls;
+};
+
+struct source_line {
+    uint32_t item;
+    text_id file;
+    uint32_t line;
+};
+
+/* A frame under its callers, so stacks share their outer frames. */
+struct stack {
+    uint32_t parent, item, line;
+};
+
+/* A node's stacks, in order. The first has no caption, and says where the thing happened. */
+struct node_stack {
+    uint32_t node, position;
+    text_id caption;
+    uint32_t stack;
+};
+
+/* Amounts for functions, arcs and lines are dense: at[metric].at[id], and zero past either end. */
+typedef VEC(amount_vec) amounts;
+
+struct facts {
+    struct strings strings;
+    VEC(struct input) inputs;
+    VEC(struct diagnostic) diagnostics; /* these alone start at 0 */
+    SET(struct metric, 2) metrics;
+    SET(struct whole, 2) wholes;
+    SET(struct item, 5) items;
+    SET(struct node, 4) nodes;
+    SET(struct cost, 2) costs;
+    SET(struct attribute, 2) attributes;
+    VEC(struct series) series;
+    SET(struct arc, 2) arcs;
+    SET(struct source_line, 3) lines;
+    SET(struct stack, 3) stacks;
+    SET(struct node_stack, 2) node_stacks;
+    amounts self, arc_costs, line_costs;
+    unsigned families; /* of all the inputs */
+    unsigned details;  /* those that were kept */
+    bool partial;      /* some families or details were left out of the load */
+};
+
+#define FOR_IDS(id, rows) for (uint32_t id = 1; (id) < (rows).len; (id)++)
+
+static inline struct span facts_text(const struct facts *facts, text_id id)
+{
+    return strings_get(&facts->strings, id);
+}
+
+static inline int64_t amount_at(const amounts *table, uint32_t metric, uint32_t id)
+{
+    return metric < table->len && id < table->at[metric].len ? table->at[metric].at[id] : 0;
+}
+
+static inline const struct item *node_item(const struct facts *facts, uint32_t node)
+{
+    return &facts->items.at[facts->nodes.at[node].item];
+}
+
+/* A node's cost; all but the count are UNKNOWN if it has none. */
+struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metric);
+
+/* The flags that any input of these families has. */
+uint32_t facts_input_flags(const struct facts *facts, unsigned families);
+
+/* The first input of these families, or the blank one. */
+const struct input *facts_first_input(const struct facts *facts, unsigned families);
+
+/* Adds "a.log", "a.log + b.html" or "12 files". */
+void facts_name_inputs(const struct facts *facts, unsigned families, struct text *text);
+
+/* Says whether the sum fits. */
+bool tally_add(struct tally *sum, struct tally more);
+
+void facts_free(struct facts *facts);
