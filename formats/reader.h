@@ -1,0 +1,81 @@
+/* What a reader is, and what it is given. A reader recognises its input and calls the builder; it holds no SQL and
+ * prints nothing. registry.c lists the formats and their readers. */
+#pragma once
+
+#include "io/source.h"
+#include "model/builder.h"
+
+#include <inttypes.h>
+
+enum format_id {
+    FORMAT_GMON,
+    FORMAT_GPROF,
+    FORMAT_CALLGRIND,
+    FORMAT_PHASES,
+    FORMAT_LLVM,
+    FORMAT_GCC,
+    FORMAT_TIME_TRACE,
+    FORMAT_GRADLE,
+    FORMAT_MEMCHECK,
+    FORMAT_KOTLIN,
+    FORMAT_KLIB,
+    FORMATS
+};
+
+#define FORMAT_BIT(id) (1U << (id))
+
+struct format {
+    const char *name;
+    enum family family;
+};
+
+/* What a reader judges an input by. */
+struct glimpse {
+    const char *path;
+    struct span bytes; /* the start; empty for a directory */
+    struct span text;  /* the same with LF line ends and no terminal escapes; empty if it is not text */
+    bool is_directory;
+};
+
+/* One input, as it is being read. */
+struct reading {
+    struct builder *builder;
+    const pk_options *options;
+    struct source *source;         /* NULL for a directory that a reader takes whole */
+    const struct glimpse *glimpse; /* its `bytes` are valid until the source is read */
+    const char *path;
+    const char *origin; /* what the user named: the path, or a directory above it */
+    unsigned formats;   /* the bits of those to take from it */
+    unsigned details;
+    void **kept;      /* the reader's own, across the inputs of one load */
+    const char *hint; /* a reader that finds nothing may say why, in static text */
+};
+
+enum bid { BID_NONE, BID_FALLBACK, BID_LIKELY, BID_CERTAIN };
+
+struct reader {
+    unsigned formats;
+    bool is_companion; /* its input has no facts of its own, and serves the others: a binary */
+    enum bid (*bid)(const struct glimpse *glimpse);
+    pk_error *(*read)(struct reading *reading);
+
+    /* For inputs that only make sense together. Readers that share `finish` share what they keep. Both are called
+     * after the last input, if anything was kept; `drop` also after a failure. */
+    pk_error *(*finish)(struct reading *reading);
+    void (*drop)(void *kept);
+};
+
+extern const struct format formats[FORMATS];
+enum { READERS = 9 };
+extern const struct reader *const readers[READERS]; /* of equal bids, the first wins */
+
+/* Adds an input for one format of the file being read. */
+uint32_t reading_input(struct reading *reading, enum format_id format, int64_t tick);
+
+/* builder_check(), with the place. */
+static inline pk_error *reading_check(struct reading *reading, uint64_t line)
+{
+    if (!reading->builder->failure)
+        return NULL;
+    return error_at(builder_check(reading->builder), "%s:%" PRIu64, reading->path, line);
+}

@@ -1,0 +1,172 @@
+/* Only elf_* and gelf_* calls are used, since the libelf that macOS can have offers no more. */
+#include "symbols/binary.h"
+
+#include "io/cursor.h"
+#include "io/files.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static void start_libelf(void)
+{
+    elf_version(EV_CURRENT);
+}
+
+static struct span section_bytes(const struct binary *binary, const GElf_Shdr *header)
+{
+    struct cursor file = {.bytes = {binary->file.at, binary->file.len}};
+    cursor_bytes(&file, header->sh_offset);
+    return cursor_bytes(&file, header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+}
+
+static void read_build_id(struct binary *binary, struct span notes)
+{
+    enum { GNU_BUILD_ID = 3 };
+    struct cursor cursor = {notes, .big_endian = binary->big_endian};
+    while (cursor_left(&cursor) && !cursor.ran_out) {
+        uint64_t name_size = cursor_uint(&cursor, 4), size = cursor_uint(&cursor, 4), type = cursor_uint(&cursor, 4);
+        struct span name = cursor_bytes(&cursor, (name_size + 3) / 4 * 4), content = cursor_bytes(&cursor, size);
+        if (type == GNU_BUILD_ID && span_starts(name, "GNU"))
+            binary->build_id = content;
+        cursor_bytes(&cursor, (4 - size % 4) % 4);
+    }
+}
+
+static void read_debug_link(struct binary *binary, struct span bytes)
+{
+    struct cursor cursor = {bytes, .big_endian = binary->big_endian};
+    struct span name = span_until(&bytes, '\0');
+    cursor_bytes(&cursor, name.len / 4 * 4 + 4);
+    binary->debug_link_crc = (uint32_t)cursor_uint(&cursor, 4);
+    if (!cursor.ran_out)
+        binary->debug_link = span_base_name(name);
+}
+
+static pk_error *read_section(struct binary *binary, Elf_Scn *section, size_t names)
+{
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header))
+        return NULL;
+    const char *found = elf_strptr(binary->elf, names, header.sh_name);
+    struct span name = span_of(found ? found : ""), bytes = section_bytes(binary, &header);
+    struct code_range range = {header.sh_addr, header.sh_addr + header.sh_size, bytes};
+    if (header.sh_type == SHT_SYMTAB)
+        binary->symbol_table = section;
+    else if (header.sh_type == SHT_DYNSYM)
+        binary->dynamic_symbols = section;
+    else if (header.sh_type == SHT_NOTE)
+        read_build_id(binary, bytes);
+    else if (span_is(name, ".gnu_debuglink"))
+        read_debug_link(binary, bytes);
+    else if (span_is(name, ".debug_line") || span_is(name, ".zdebug_line"))
+        binary->has_lines = bytes.len > 0;
+    else if (span_is(name, ".opd") && binary->machine == EM_PPC64)
+        binary->descriptors = range;
+    else if (header.sh_flags & SHF_EXECINSTR)
+        NEED(vec_push(&binary->code, range));
+    return NULL;
+}
+
+static pk_error *read_headers(struct binary *binary)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_libelf);
+    binary->elf = elf_memory(binary->file.at, binary->file.len);
+    GElf_Ehdr header;
+    size_t sections = 0, names = 0;
+    /* A cut file opens without an error and has no sections, so it would pass for a stripped one. */
+    if (!binary->elf || !gelf_getehdr(binary->elf, &header) || elf_getshdrnum(binary->elf, &sections) < 0 ||
+        sections < header.e_shnum || (sections && elf_getshdrstrndx(binary->elf, &names) < 0))
+        return errorf(PK_ERROR_INPUT, "%s: the ELF file is truncated or damaged (it ends at byte %zu); copy it again",
+                      binary->path, binary->file.len);
+    if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
+        return errorf(PK_ERROR_INPUT, "%s: not an executable or a shared library; give the linked program",
+                      binary->path);
+    binary->word_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+    binary->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+    binary->machine = header.e_machine;
+    binary->relocatable = header.e_type == ET_DYN;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
+        TRY(read_section(binary, section, names));
+    return NULL;
+}
+
+pk_error *binary_open(struct source *source, struct binary **binary)
+{
+    NEED(*binary = calloc(1, sizeof **binary));
+    (*binary)->path = strdup(source->name);
+    pk_error *error = (*binary)->path ? source_whole(source, &(*binary)->file) : error_no_memory();
+    if (!error)
+        error = read_headers(*binary);
+    if (error)
+        binary_close(binary);
+    return error;
+}
+
+pk_error *binary_try(const char *path, const pk_options *options, struct binary **binary)
+{
+    AUTO(source_close) struct source *source = NULL;
+    struct span head;
+    *binary = NULL;
+    if (!path_is_file(path))
+        return NULL;
+    pk_options quiet = *options; /* a file that is only looked at is no input */
+    quiet.on_progress = NULL;
+    pk_error *error = source_open_path(path, &quiet, &source);
+    if (!error && !(error = source_head(source, &head)) && is_elf(head))
+        error = binary_open(source, binary);
+    if (error && pk_error_code(error) != PK_ERROR_INPUT)
+        return error;
+    pk_error_free(error);
+    return NULL;
+}
+
+void binary_close(struct binary **binary)
+{
+    while (*binary) {
+        struct binary *closing = *binary;
+        *binary = closing->debug;
+        if (closing->elf)
+            elf_end(closing->elf);
+        whole_file_free(&closing->file);
+        vec_free(&closing->code);
+        vec_free(&closing->symbols);
+        vec_free(&closing->lines);
+        strings_free(&closing->files);
+        free(closing->path);
+        free(closing);
+    }
+}
+
+static bool x86_call_ends(const unsigned char *end)
+{
+    bool through_memory = end[-6] == 0xFF && (end[-5] & 0x38) == 0x10;
+    bool through_register = end[-2] == 0xFF && (end[-1] & 0x38) == 0x10;
+    return end[-5] == 0xE8 || through_memory || through_register;
+}
+
+static bool arm_call_ends(const unsigned char *end, bool thumb)
+{
+    if (thumb)
+        return ((end[-3] & 0xF8) == 0xF0 && (end[-1] & 0xC0) == 0xC0) || end[-1] == 0x47;
+    return (end[-1] & 0x0F) == 0x0B || end[-1] == 0xFA || (end[-1] == 0xE1 && end[-2] == 0x2F);
+}
+
+bool binary_may_return_to(const struct binary *binary, uint64_t address)
+{
+    enum { LONGEST_CALL = 6, AARCH64 = 183 };
+    uint64_t next = binary->machine == EM_ARM ? address & ~(uint64_t)1 : address;
+    for (const struct code_range *code = binary->code.at; code != binary->code.at + binary->code.len; code++) {
+        if (binary->big_endian || next < code->start || next - code->start < LONGEST_CALL ||
+            next - code->start > code->bytes.len)
+            continue;
+        const unsigned char *end = (const unsigned char *)code->bytes.at + (next - code->start);
+        if (binary->machine == EM_386 || binary->machine == EM_X86_64)
+            return x86_call_ends(end);
+        if (binary->machine == EM_ARM)
+            return arm_call_ends(end, true) || (!(address & 1) && arm_call_ends(end, false));
+        if (binary->machine == AARCH64)
+            return (end[-1] & 0xFC) == 0x94 || end[-1] == 0xD6;
+    }
+    return true;
+}
