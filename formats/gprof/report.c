@@ -1,0 +1,159 @@
+#include "formats/gprof/report.h"
+
+#include "formats/gmon/gmon.h"
+
+enum { ALL_SHARES = 10000, HUNDREDTH = SECOND / 100 };
+
+struct emitter {
+    struct log *log;
+    struct gprof_report *report;
+    uint32_t input, metric;
+    int64_t total;
+    bool ndk;
+    id_vec twins; /* by item */
+};
+
+/* Two functions of one name sort alike in both halves, and so pair up. */
+static int by_name_and_weight(const void *a, const void *b)
+{
+    const struct gprof_function *left = *(struct gprof_function *const *)a, *right = *(struct gprof_function *const *)b;
+    if (left->name != right->name)
+        return ORDER(left->name, right->name);
+    if (left->calls != right->calls)
+        return ORDER(right->calls, left->calls);
+    return left->self != right->self ? ORDER(right->self, left->self) : ORDER(left, right);
+}
+
+static void pair_by_name(struct gprof_report *report, struct gprof_function **rows, struct gprof_function **entries)
+{
+    size_t entry_count = 0, at = 0;
+    for (size_t i = 0; i < report->rows.len; i++)
+        rows[i] = &report->rows.at[i];
+    FOR_IDS (id, report->entries)
+        entries[entry_count++] = &report->entries.at[id];
+    array_sort(rows, report->rows.len, sizeof(struct gprof_function *), by_name_and_weight);
+    array_sort(entries, entry_count, sizeof(struct gprof_function *), by_name_and_weight);
+    for (size_t i = 0; i < report->rows.len; i++) {
+        while (at < entry_count && entries[at]->name < rows[i]->name)
+            at++;
+        if (!rows[i]->index && at < entry_count && entries[at]->name == rows[i]->name)
+            rows[i]->index = entries[at++]->index;
+    }
+}
+
+static uint32_t emit(struct emitter *emitter, struct gprof_function function)
+{
+    struct builder *builder = emitter->log->builder;
+    struct facts *facts = &builder->facts;
+    struct item item = {ITEM_FUNCTION, .name = function.name};
+    uint32_t first = builder_item(builder, item);
+    if (!builder_need(builder, vec_extend(&emitter->twins, (size_t)first + 1)))
+        return 0;
+    item.serial = emitter->twins.at[first]++;
+    item.flags = ITEM_DEFINED | overhead_flag(facts_text(facts, function.name), emitter->ndk);
+    if (function.has_entry)
+        item.flags |= function.children == UNKNOWN ? ITEM_NO_INCLUSIVE : ITEM_STATED;
+    uint32_t id = builder_item(builder, item);
+    builder_add(builder, &facts->self, emitter->metric, id, function.self);
+    builder_add(builder, &facts->self, METRIC_STATED_CALLS, id, function.calls);
+    builder_add(builder, &facts->self, METRIC_STATED_CHILDREN, id, amount_or_zero(function.children));
+    builder_fits(builder, amount_add(&emitter->total, function.self));
+    return id;
+}
+
+/* A flat row's callees are known from its time for each call, where that has enough digits. */
+static void emit_rows(struct emitter *emitter, int64_t sum)
+{
+    struct gprof_report *report = emitter->report;
+    for (size_t i = 0; i < report->rows.len; i++) {
+        struct gprof_function row = report->rows.at[i];
+        uint32_t id = row.index ? set_find(&report->entries, &row) : 0;
+        struct gprof_function *entry = id && !report->entries.at[id].item ? &report->entries.at[id] : NULL;
+        if (entry && entry->has_entry)
+            row.children = entry->children;
+        else if (row.doubt > amount_max(sum / 100, HUNDREDTH))
+            row.children = UNKNOWN;
+        row.has_entry = true;
+        uint32_t item = emit(emitter, row);
+        if (entry)
+            entry->item = item;
+    }
+}
+
+/* A table that was cut keeps its stated shares, by way of a row for what they leave over. */
+static void emit_unlisted(struct emitter *emitter, int64_t sum)
+{
+    struct gprof_report *report = emitter->report;
+    if (!report->rows.len || report->top_share <= 0 || report->shares >= ALL_SHARES - 50 - report->share_doubt ||
+        report->rows.at[0].self > INT64_MAX / ALL_SHARES)
+        return;
+    int64_t missing = report->rows.at[0].self * ALL_SHARES / report->top_share / HUNDREDTH * HUNDREDTH - sum;
+    if (missing < HUNDREDTH)
+        return;
+    emit(emitter, (struct gprof_function){.name = builder_string(emitter->log->builder, "[not listed]"),
+                                          .self = missing,
+                                          .children = UNKNOWN,
+                                          .has_entry = true});
+    if (report->rows.at[report->rows.len - 1].self)
+        builder_warn(emitter->log->builder, emitter->input,
+                     "%s:%" PRIu64 ": the flat profile is cut short: its rows "
+                     "add up to %.0f%%, and the rest is shown as [not listed]; copy all of it, or give the gmon.out",
+                     emitter->log->reading->path, report->flat_line, (double)report->shares / 100);
+}
+
+static void emit_report(struct emitter *emitter)
+{
+    struct gprof_report *report = emitter->report;
+    struct builder *builder = emitter->log->builder;
+    int64_t sum = 0;
+    bool lacks_entries = false;
+    for (size_t i = 0; i < report->rows.len; i++)
+        sum = amount_capped_sum(sum, report->rows.at[i].self);
+    emit_rows(emitter, sum);
+    FOR_IDS (id, report->entries) {
+        struct gprof_function *entry = &report->entries.at[id];
+        lacks_entries |= entry->wants_entry && !entry->has_entry;
+        if (!entry->item)
+            entry->item = emit(emitter, *entry);
+    }
+    emit_unlisted(emitter, emitter->total);
+    for (const struct gprof_arc *arc = report->arcs.at; arc != report->arcs.at + report->arcs.len; arc++)
+        builder_arc(builder, report->entries.at[arc->caller].item, report->entries.at[arc->callee].item, arc->calls);
+    builder_whole(builder, emitter->input, emitter->metric, emitter->total);
+    if (lacks_entries)
+        log_warn(emitter->log, emitter->input, report->graph_line,
+                 "the call graph is cut short: it names functions "
+                 "that have no entry, so calls are missing; copy all of it, or give the gmon.out");
+}
+
+void gprof_report_finish(struct log *log, struct gprof_report *report)
+{
+    struct builder *builder = log->builder;
+    AUTO(arena_free) struct arena arena = {0};
+    struct gprof_function **rows = arena_array(&arena, report->rows.len, struct gprof_function *);
+    struct gprof_function **entries = arena_array(&arena, report->entries.len, struct gprof_function *);
+    if (!report->rows.len && !report->entries.len && (report->flat_line || report->graph_line)) {
+        log->reading->hint =
+            "it is gprof's report, but lists no function; compile and link with -pg, and let the program exit normally";
+    } else if ((report->rows.len || report->entries.len) && builder_need(builder, !arena.failed)) {
+        struct emitter emitter = {log, report, log_input(log, FORMAT_GPROF, report->tick), .metric = METRIC_TIME};
+        builder->facts.inputs.at[emitter.input].flags |= INPUT_SAMPLED;
+        emitter.ndk = strings_find(&builder->facts.strings, span_of(NDK_PROFILER_SIGN));
+        if (report->counts_cycles)
+            emitter.metric = builder_metric(
+                builder, (struct metric){builder_string(builder, "cycles"), FAMILY_PROFILE,
+                                         builder_string(builder, "cycles, in the report's unit"), SECOND});
+        pair_by_name(report, rows, entries);
+        emit_report(&emitter);
+        vec_free(&emitter.twins);
+    }
+    gprof_report_free(report);
+}
+
+void gprof_report_free(struct gprof_report *report)
+{
+    vec_free(&report->rows);
+    set_free(&report->entries);
+    vec_free(&report->arcs);
+    *report = (struct gprof_report){0};
+}

@@ -1,0 +1,133 @@
+#include "formats/log/log.h"
+
+#include "io/prefix.h"
+
+extern const struct dialect phases_dialect, llvm_dialect, memcheck_dialect, gcc_dialect, json_timers_dialect,
+    gprof_dialect;
+
+static const struct dialect *const dialects[] = {&phases_dialect, &llvm_dialect,        &memcheck_dialect,
+                                                 &gcc_dialect,    &json_timers_dialect, &gprof_dialect};
+
+struct reader_state {
+    struct log log;
+    struct listener {
+        const struct dialect *dialect;
+        void *state;
+    } listeners[COUNT_OF(dialects)];
+    size_t listener_count;
+    struct arena states;
+    bool saw_skipped_task, saw_compiler_task;
+    int64_t elapsed;
+};
+
+void log_warn(struct log *log, uint32_t input, uint64_t line, const char *text)
+{
+    builder_warn(log->builder, input, "%s:%" PRIu64 ": %s", log->reading->path, line, text);
+}
+
+static bool take_outcome(struct span *header, const char *outcomes)
+{
+    const char *space = span_find_last(*header, " ");
+    if (!space || !span_among(span_between(space + 1, span_end(*header)), outcomes))
+        return false;
+    *header = span_between(header->at, space);
+    return true;
+}
+
+/* "> Task :path OUTCOME", or in Gradle 4 the bare ":path". Parallel tasks repeat theirs, so it starts no new run. */
+static bool task_header(struct reader_state *reader, struct span line)
+{
+    bool marked = span_take(&line, "> Task ");
+    line = span_trim_end(line);
+    if (line.len < 2 || *line.at != ':')
+        return false;
+    bool skipped = take_outcome(&line, "UP-TO-DATE FROM-CACHE");
+    bool idle = !skipped && take_outcome(&line, "SKIPPED NO-SOURCE");
+    take_outcome(&line, "FAILED");
+    if (!marked && (span_find(line, " ") || !(is_letter(line.at[1]) || line.at[1] == '_')))
+        return false;
+    reader->saw_skipped_task |= skipped;
+    reader->saw_compiler_task |= !skipped && !idle && (span_find(line, ":link") || span_find(line, ":compile"));
+    pending_switch_task(&reader->log.pending, line);
+    return true;
+}
+
+/* "BUILD SUCCESSFUL in 1h 2m 3s" */
+static bool build_result(struct reader_state *reader, struct span line)
+{
+    if (!span_take(&line, "BUILD SUCCESSFUL in ") && !span_take(&line, "BUILD FAILED in "))
+        return false;
+    int64_t number;
+    for (struct span word; (word = span_word(&line)).len && span_take_number(&word, &number) && number < 100000;) {
+        int64_t unit = span_is(word, "h") ? 3600000 : span_is(word, "m") ? 60000 : span_is(word, "s") ? 1000 : 1;
+        reader->elapsed = amount_capped_sum(reader->elapsed, number * unit * MILLISECOND);
+    }
+    return true;
+}
+
+static void offer(struct reader_state *reader, struct span line)
+{
+    for (size_t i = 0; i < reader->listener_count; i++)
+        if (reader->listeners[i].dialect->line(&reader->log, reader->listeners[i].state, line))
+            return;
+    if (!task_header(reader, line))
+        build_result(reader, line);
+}
+
+static void end_log(struct reader_state *reader)
+{
+    struct log *log = &reader->log;
+    for (size_t i = 0; i < reader->listener_count; i++)
+        if (reader->listeners[i].dialect->end)
+            reader->listeners[i].dialect->end(log, reader->listeners[i].state);
+    uint32_t phases = log->inputs[FORMAT_PHASES];
+    pending_finish(&log->pending, phases);
+    if (phases && reader->elapsed)
+        log->builder->facts.inputs.at[phases].elapsed = reader->elapsed;
+    if (reader->saw_skipped_task && !reader->saw_compiler_task && !log->reading->hint)
+        log->reading->hint = "every compiler task was up to date or came from the cache, and so printed nothing; force "
+                             "a run with --rerun-tasks --no-build-cache, and keep -Xprofile-phases on";
+}
+
+static pk_error *read_log(struct reader_state *reader)
+{
+    struct log *log = &reader->log;
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (log->reading->formats & FORMAT_BIT(dialects[i]->format)) {
+            void *state = arena_zeroed(&reader->states, 1, dialects[i]->state_size);
+            NEED(state);
+            reader->listeners[reader->listener_count++] = (struct listener){dialects[i], state};
+        }
+    TRY(pending_start(&log->pending, log->builder));
+    for (struct span block = {"", 1}; block.len;) {
+        TRY(lines_block(&log->lines, &block));
+        for (struct span rest = block; rest.len;) {
+            offer(reader, prefix_strip(lines_take(&log->lines, &rest)));
+            TRY(reading_check(log->reading, log->lines.number));
+        }
+    }
+    end_log(reader);
+    return reading_check(log->reading, log->lines.number);
+}
+
+static pk_error *log_read(struct reading *reading)
+{
+    struct reader_state reader = {.log = {reading, reading->builder, .lines = {.source = reading->source}}};
+    pk_error *error = read_log(&reader);
+    for (size_t i = 0; i < reader.listener_count; i++)
+        if (reader.listeners[i].dialect->drop)
+            reader.listeners[i].dialect->drop(reader.listeners[i].state);
+    arena_free(&reader.states);
+    pending_free(&reader.log.pending);
+    lines_free(&reader.log.lines);
+    return error;
+}
+
+static enum bid log_bid(const struct glimpse *glimpse)
+{
+    return glimpse->text.len ? BID_FALLBACK : BID_NONE;
+}
+
+const struct reader log_reader = {FORMAT_BIT(FORMAT_PHASES) | FORMAT_BIT(FORMAT_LLVM) | FORMAT_BIT(FORMAT_GCC) |
+                                      FORMAT_BIT(FORMAT_MEMCHECK) | FORMAT_BIT(FORMAT_GPROF),
+                                  .bid = log_bid, .read = log_read};

@@ -1,0 +1,76 @@
+/* Times that wait for their parent. A compiler prints a phase when it ends, so children come first. Each task keeps
+ * them in levels; a parent claims the levels below its own, and what no parent claims is at the top in the end.
+ * Everything is added up as it goes, so memory follows the distinct paths and not the lines. */
+#pragma once
+
+#include "model/builder.h"
+
+/* A level is a twig without an item. Twigs are never freed: a claimed one is emptied, and used again. */
+struct twig {
+    uint32_t parent, item, instance;
+    uint32_t first_child, next_sibling; /* only of twigs that hold something */
+    struct tally wall;
+    int64_t user, system;
+};
+
+struct pending_task {
+    uint32_t item;
+    id_vec levels;     /* by rank; 0 until it is used */
+    size_t used_ranks; /* no level from here on holds anything */
+    uint32_t passes;   /* the level of LLVM's passes, which the next phase claims */
+    uint32_t marks[3]; /* the phases dialect's own */
+};
+
+struct pending {
+    struct builder *builder;
+    SET(struct twig, 3) twigs;
+    SET(struct pending_task, 1) tasks; /* row 0 is for lines under no header */
+    uint32_t task;
+};
+
+pk_error *pending_start(struct pending *pending, struct builder *builder);
+void pending_free(struct pending *pending);
+
+void pending_switch_task(struct pending *pending, struct span path);
+
+static inline struct pending_task *pending_task(struct pending *pending)
+{
+    return &pending->tasks.at[pending->task];
+}
+
+uint32_t pending_level(struct pending *pending, size_t rank);
+uint32_t pending_passes(struct pending *pending);
+
+/* Finds or adds a twig. */
+uint32_t pending_twig(struct pending *pending, uint32_t parent, uint32_t item, uint32_t instance);
+
+/* The twig, if it is there and holds something; or 0. */
+uint32_t pending_find(const struct pending *pending, uint32_t parent, uint32_t item);
+
+void pending_activate(struct pending *pending, uint32_t id);
+
+/* Adds one occurrence, whose time may be UNKNOWN. */
+static inline struct twig *pending_add(struct pending *pending, uint32_t id, int64_t wall)
+{
+    struct twig *twig = &pending->twigs.at[id];
+    if (!twig->wall.count++)
+        pending_activate(pending, id);
+    if (wall == UNKNOWN)
+        return twig;
+    if (twig->wall.total == UNKNOWN)
+        twig->wall = (struct tally){twig->wall.count, 0, wall, wall};
+    twig->wall.min = amount_min(twig->wall.min, wall);
+    twig->wall.max = amount_max(twig->wall.max, wall);
+    if (!amount_add(&twig->wall.total, wall))
+        builder_fits(pending->builder, false);
+    return twig;
+}
+
+/* Moves the children of one twig under another. */
+void pending_move(struct pending *pending, uint32_t from, uint32_t to);
+
+/* Moves the present task's levels from `rank` on, and its passes, under a twig. */
+void pending_claim(struct pending *pending, size_t rank, uint32_t parent);
+
+/* Gives everything to the builder. The phases' input, if there is one, gets its whole. */
+void pending_finish(struct pending *pending, uint32_t phases_input);

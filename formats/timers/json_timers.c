@@ -1,0 +1,80 @@
+/* LLVM's timers as JSON: one flat object of "time.GROUP.TIMER.wall": SECONDS, in a file or among a compiler's other
+ * output. Keys repeat, once for each instance. */
+#include "formats/log/log.h"
+#include "formats/timers/json.h"
+#include "formats/timers/timers.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct json_timers {
+    struct log *log;
+    struct json json;
+    uint64_t first_line; /* 0 outside an object */
+    struct text number;
+};
+
+static void on_value(void *context, unsigned depth, struct span key, struct span value)
+{
+    struct json_timers *timers = context;
+    struct builder *builder = timers->log->builder;
+    if (depth != 1 || !span_take(&key, "time."))
+        return;
+    uint32_t metric = span_take_end(&key, ".wall")   ? METRIC_TIME
+                      : span_take_end(&key, ".user") ? METRIC_USER
+                      : span_take_end(&key, ".sys")  ? METRIC_SYSTEM
+                                                     : 0;
+    struct span group = span_until(&key, '.');
+    timers->number.len = 0;
+    text_add(&timers->number, value);
+    double seconds = strtod(text_string(&timers->number), NULL);
+    if (!metric || !key.len || !builder_need(builder, !timers->number.failed) || !builder_fits(builder, seconds < 9e9))
+        return;
+    int64_t time = seconds > 0 ? llround(seconds * SECOND) : 0;
+    struct item item = {ITEM_PASS, builder_text(builder, key), .object = builder_text(builder, group),
+                        .flags = span_is(group, "pass") ? timers_pass_flags(key) : 0};
+    builder_amount(builder, builder_node(builder, (struct node){.item = builder_item(builder, item)}), metric, time);
+    timers_whole(builder, log_input(timers->log, FORMAT_LLVM, MICROSECOND), item.object,
+                 metric == METRIC_TIME && !(item.flags & ITEM_WRAPPER) ? time : 0);
+}
+
+static void json_timers_end(struct log *log, void *state)
+{
+    struct json_timers *timers = state;
+    if (timers->first_line && !timers->json.finished && log->inputs[FORMAT_LLVM])
+        log_warn(log, log->inputs[FORMAT_LLVM], timers->json.fault ? log->lines.number : timers->first_line,
+                 "the JSON timers are cut short or damaged, so the later ones are missing; save them again");
+    json_free(&timers->json);
+    timers->first_line = 0;
+}
+
+static bool json_timers_line(struct log *log, void *state, struct span line)
+{
+    struct json_timers *timers = state;
+    line = span_trim(line);
+    if (!timers->first_line) {
+        if (!line.len || (*line.at != '"' && *line.at != '{') || !span_find(line, "\"time."))
+            return false;
+        timers->log = log;
+        timers->json = (struct json){timers, .scalar = on_value};
+        timers->first_line = log->lines.number;
+        if (*line.at != '{') /* the object opened on an earlier line */
+            builder_need(log->builder, json_feed(&timers->json, span_of("{")));
+    }
+    /* Without its line end, a number that was cut is never taken for whole. */
+    builder_need(log->builder, json_feed(&timers->json, line) &&
+                                   (log->lines.unterminated || json_feed(&timers->json, span_of("\n"))));
+    if (timers->json.fault || timers->json.finished)
+        json_timers_end(log, timers);
+    return true;
+}
+
+static void json_timers_drop(void *state)
+{
+    struct json_timers *timers = state;
+    json_free(&timers->json);
+    text_free(&timers->number);
+}
+
+const struct dialect json_timers_dialect = {FORMAT_LLVM, sizeof(struct json_timers), json_timers_line, json_timers_end,
+                                            json_timers_drop};
