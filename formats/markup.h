@@ -1,0 +1,23 @@
+/* XML and HTML through libxml2, fed from memory, with the network, external entities and its own messages off. */
+#pragma once
+
+#include "base/span.h"
+
+#include <libxml/tree.h>
+
+/* The text must be valid UTF-8. Both give NULL if it cannot be parsed. */
+xmlDoc *markup_parse_xml(struct span text);
+xmlDoc *markup_parse_html(struct span text);
+
+void markup_free(xmlDoc **document);
+
+bool markup_is(const xmlNode *node, const char *name);
+
+/* The first child element of that name. Both this and markup_text() accept NULL. */
+const xmlNode *markup_child(const xmlNode *parent, const char *name);
+
+/* An element's own text, without white space at its ends; it lives as long as the document. */
+struct span markup_text(const xmlNode *element);
+
+/* The node after this one in the document's order, or NULL. */
+const xmlNode *markup_next(const xmlNode *node);

@@ -1,0 +1,41 @@
+/* The meaning of the elements of Memcheck's XML. xml.c cuts them out of the stream, and elements.c takes each. */
+#pragma once
+
+#include "formats/markup.h"
+#include "formats/memcheck/records.h"
+
+/* With --trace-children, documents nest. Forked children write into their parent's, each with an end tag of its own
+ * and with no sign of who wrote what. */
+struct document {
+    uint32_t process; /* the one that is writing */
+    uint32_t serial;
+    bool finished, closed; /* that process has had FINISHED; and the end tag */
+    uint64_t line;
+};
+
+struct unique {
+    uint32_t document, number;
+    uint32_t record;
+};
+
+struct memcheck_xml {
+    struct reading *reading;
+    uint32_t input;
+    struct records records;
+    struct draft draft;
+    VEC(struct document) documents;
+    uint32_t serial;
+    SET(struct unique, 2) uniques;
+    const char *other_tool; /* the refusal, if the file is not Memcheck's */
+};
+
+void xml_open_document(struct memcheck_xml *xml, uint64_t line);
+void xml_close_document(struct memcheck_xml *xml);
+
+/* The names of the elements that xml_take_element() wants. */
+extern const char xml_elements[];
+
+void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t line);
+
+/* Warns of each document that did not end. */
+void xml_end(struct memcheck_xml *xml);

@@ -1,0 +1,28 @@
+/* The phrases of Memcheck's text, each read from one line whose prefix is gone. Case is ignored, since web pages
+ * change it. */
+#pragma once
+
+#include "formats/memcheck/records.h"
+
+/* Finds "==PID== ", which the program's own output can push to mid-line, and leaves what follows it. */
+bool take_pid_prefix(struct span *line, uint32_t *pid);
+
+/* The XML's name for the error that starts with this headline, or NULL. */
+const char *error_kind(struct span headline);
+
+/* Whether the line explains the error above it, as "Address ... is 0 bytes after a block" does. */
+bool is_caption(struct span line);
+
+/* Whether a stack after this line belongs to no error, as that of a fatal signal. */
+bool is_aside(struct span line);
+
+/* If the line shows that another tool wrote it, the advice to give; otherwise NULL. */
+const char *other_tool(struct span line);
+
+enum frame_shape { NO_FRAME, HALF_FRAME, WHOLE_FRAME };
+
+/* "at 0x40014CA: FUNCTION (FILE:LINE)". Half a frame lacks its place, as when mail has wrapped the line. */
+enum frame_shape parse_frame(struct span line, struct frame_text *frame);
+
+/* Takes a line of the heap, leak or error summary into the process. */
+bool parse_summary(struct span line, struct process *process);

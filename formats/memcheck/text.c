@@ -1,0 +1,208 @@
+/* Memcheck's text. Processes interleave line by line, even inside a stack, so all state is kept for each PID. */
+#include "formats/log/log.h"
+#include "formats/memcheck/phrases.h"
+
+struct speaker {
+    uint32_t pid;
+    uint32_t process; /* 0 until it has said something that only Memcheck says */
+    enum { IDLE, HEADLINE, IN_RECORD, ASIDE, OTHER_TOOL } state;
+    uint64_t banner_line; /* 0 once its ERROR SUMMARY has come */
+    bool finished, indents;
+    int64_t repeats; /* from "7 errors in context 1 of 2:", for the record after it; or 0 */
+    struct draft draft;
+};
+
+struct memcheck {
+    struct records records;
+    SET(struct speaker, 1) speakers;
+    struct text held; /* half a frame, which the next line may finish */
+    uint32_t held_speaker;
+};
+
+static struct process *process_of(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
+{
+    memcheck->records.builder = log->builder;
+    log_input(log, FORMAT_MEMCHECK, 1);
+    if (!speaker->process)
+        speaker->process = records_process(&memcheck->records, speaker->pid);
+    return speaker->process ? &memcheck->records.processes.at[speaker->process] : NULL;
+}
+
+/* -s and -v list each error again with its count. A forked child also lists its parent's, which are not its own. */
+static void end_record(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
+{
+    struct records *records = &memcheck->records;
+    if (speaker->state == IN_RECORD && process_of(log, memcheck, speaker)) {
+        uint32_t id = speaker->repeats ? records_find(records, speaker->process, &speaker->draft)
+                                       : records_add(records, speaker->process, &speaker->draft);
+        if (id && speaker->repeats)
+            records->set.at[id].occurrences = speaker->repeats;
+        speaker->repeats = 0;
+    }
+    speaker->state = IDLE;
+}
+
+static void add_frame(struct log *log, struct speaker *speaker, struct frame_text frame)
+{
+    if (speaker->state == HEADLINE || speaker->state == IN_RECORD) {
+        speaker->state = IN_RECORD;
+        draft_frame(log->builder, &speaker->draft, frame);
+    }
+}
+
+static void start_run(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
+{
+    /* After an exec the PID goes on. After an exit it is another run's, as in logs from a container. */
+    if (speaker->finished)
+        speaker->process = 0;
+    speaker->finished = false;
+    speaker->banner_line = log->lines.number;
+    process_of(log, memcheck, speaker);
+}
+
+static bool run_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line)
+{
+    struct builder *builder = log->builder;
+    struct process unclaimed = {0}, *process;
+    struct span rest = line;
+    if (span_take_any_case(&rest, "Memcheck,")) {
+        start_run(log, memcheck, speaker);
+    } else if (speaker->process && span_take_any_case(&rest, "Using ")) {
+        builder->facts.inputs.at[log->inputs[FORMAT_MEMCHECK]].producer = builder_text(builder, span_word(&rest));
+    } else if (speaker->process && span_take_any_case(&rest, "Command: ")) {
+        memcheck->records.processes.at[speaker->process].command = builder_text(builder, span_trim(rest));
+    } else if (speaker->process && span_find(line, "not reporting any more")) {
+        log_warn(log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
+                 "Valgrind stopped reporting here, so later "
+                 "errors are missing; fix some, or run with --error-limit=no");
+    } else if (parse_summary(line, &unclaimed) && (process = process_of(log, memcheck, speaker))) {
+        parse_summary(line, process);
+        if (span_take_any_case(&rest, "ERROR SUMMARY")) {
+            speaker->finished = true;
+            speaker->banner_line = 0;
+            draft_free(&speaker->draft);
+        }
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* A line that is no frame ends the record, unless it is one of its captions: the separator can be missing. */
+static void text_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line,
+                      bool indented)
+{
+    const char *kind = is_caption(line) ? NULL : error_kind(line), *tool;
+    bool known = kind || is_leak_headline(line);
+    if (speaker->state == IN_RECORD && !known && (is_caption(line) || (indented && speaker->indents))) {
+        draft_caption(log->builder, &speaker->draft, line);
+        return;
+    }
+    bool in_aside = speaker->state == ASIDE;
+    end_record(log, memcheck, speaker);
+    struct span rest = line;
+    int64_t count;
+    if (!known && !speaker->process && (tool = other_tool(line))) {
+        log->reading->hint = tool;
+        speaker->state = OTHER_TOOL;
+    } else if (!known && take_count(&rest, &count) && span_take_any_case(&rest, "errors in context")) {
+        speaker->repeats = count;
+    } else if (!known && run_line(log, memcheck, speaker, line)) {
+        return;
+    } else if (!known && (in_aside || is_caption(line) || (is_aside(line) && !span_ends(line, ":")))) {
+        speaker->state = ASIDE;
+    } else {
+        draft_start(log->builder, &speaker->draft, span_of(kind ? kind : "Unknown"), line);
+        speaker->state = HEADLINE;
+    }
+}
+
+static void release_held(struct log *log, struct memcheck *memcheck, struct span continuation)
+{
+    struct frame_text frame;
+    size_t before = memcheck->held.len;
+    text_char(&memcheck->held, ' ');
+    text_add(&memcheck->held, span_trim(continuation));
+    if (parse_frame(text_span(&memcheck->held), &frame) != WHOLE_FRAME)
+        parse_frame((struct span){memcheck->held.at, before}, &frame);
+    if (builder_need(log->builder, !memcheck->held.failed))
+        add_frame(log, &memcheck->speakers.at[memcheck->held_speaker], frame);
+    memcheck->held.len = 0;
+}
+
+static void speak(struct log *log, struct memcheck *memcheck, uint32_t id, struct span raw)
+{
+    struct speaker *speaker = &memcheck->speakers.at[id];
+    struct span line = span_trim(raw);
+    bool indented = line.at - raw.at > 1;
+    struct frame_text frame;
+    enum frame_shape shape = parse_frame(line, &frame);
+    if (speaker->state == OTHER_TOOL && !span_starts(line, "Memcheck,"))
+        return;
+    if (!line.len) {
+        end_record(log, memcheck, speaker);
+    } else if (shape == NO_FRAME) {
+        text_line(log, memcheck, speaker, line, indented);
+    } else if (shape == WHOLE_FRAME) {
+        speaker->indents = indented;
+        add_frame(log, speaker, frame);
+    } else if (!log->lines.unterminated) {
+        text_add(&memcheck->held, line);
+        builder_need(log->builder, !memcheck->held.failed);
+        memcheck->held_speaker = id;
+    } else if (!speaker->banner_line) {
+        log_warn(log, log_input(log, FORMAT_MEMCHECK, 1), log->lines.number,
+                 "the log is cut short in a stack, so later "
+                 "records are missing; save all of it");
+    }
+}
+
+static bool memcheck_line(struct log *log, void *state, struct span line)
+{
+    struct memcheck *memcheck = state;
+    struct speaker key = {0};
+    bool prefixed = take_pid_prefix(&line, &key.pid);
+    if (memcheck->held.len)
+        release_held(log, memcheck, prefixed ? span_of("") : line);
+    if (!prefixed)
+        return false;
+    uint32_t id = set_add(&memcheck->speakers, &key);
+    if (builder_need(log->builder, id != 0))
+        speak(log, memcheck, id, line);
+    return true;
+}
+
+static void memcheck_end(struct log *log, void *state)
+{
+    struct memcheck *memcheck = state;
+    if (memcheck->held.len)
+        release_held(log, memcheck, span_of(""));
+    FOR_IDS (id, memcheck->speakers) {
+        struct speaker *speaker = &memcheck->speakers.at[id];
+        end_record(log, memcheck, speaker);
+        if (speaker->banner_line)
+            builder_warn(log->builder, log->inputs[FORMAT_MEMCHECK],
+                         "%s:%" PRIu64 ": process %" PRIu32 " has no ERROR "
+                         "SUMMARY, so it was killed, ran another program untraced, or the log is cut short; its later "
+                         "errors and its leaks are missing, so let it run to its end",
+                         log->reading->path, speaker->banner_line, speaker->pid);
+    }
+    /* With -q, a clean run prints nothing. */
+    if (log->reading->formats == FORMAT_BIT(FORMAT_MEMCHECK) && log->reading->options->format && !log->lines.number)
+        process_of(log, memcheck, &(struct speaker){0});
+    if (log->inputs[FORMAT_MEMCHECK])
+        records_finish(&memcheck->records, log->inputs[FORMAT_MEMCHECK]);
+}
+
+static void memcheck_drop(void *state)
+{
+    struct memcheck *memcheck = state;
+    FOR_IDS (id, memcheck->speakers)
+        draft_free(&memcheck->speakers.at[id].draft);
+    set_free(&memcheck->speakers);
+    records_free(&memcheck->records);
+    text_free(&memcheck->held);
+}
+
+const struct dialect memcheck_dialect = {FORMAT_MEMCHECK, sizeof(struct memcheck), memcheck_line, memcheck_end,
+                                         memcheck_drop};
