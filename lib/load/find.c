@@ -1,0 +1,110 @@
+/* Inputs that are not single files: directories, the newest file, and stored runs. */
+#include "base/bounds.h"
+#include "io/files.h"
+#include "load/load.h"
+#include "model/store.h"
+
+/* Nothing says that a file which was not named and cannot be opened is an input at all, so it gets only a note. */
+static pk_error *load_file(struct load *load, const char *path, const char *origin, enum finding finding)
+{
+    AUTO(source_close) struct source *source = NULL;
+    pk_error *error = source_open_path(path, load->options, &source);
+    if (!error)
+        return load_source(load, source, origin, finding);
+    if (finding == NAMED || pk_error_code(error) != PK_ERROR_INPUT)
+        return error;
+    note(load->options, "%s (the file is passed over)", pk_error_message(error));
+    pk_error_free(error);
+    return NULL;
+}
+
+static pk_error *load_directory(struct load *load, const char *path, const char *origin, int depth)
+{
+    AUTO(directory_free) struct directory directory = {0};
+    bool taken;
+    if (depth > LIMIT_NESTING)
+        return errorf(PK_ERROR_INPUT, "%s: directories are nested deeper than the limit of %d; name a deeper one",
+                      origin, LIMIT_NESTING);
+    TRY(load_whole_directory(load, path, &taken));
+    if (!taken)
+        TRY(directory_list(path, &directory));
+    for (const struct entry *entry = directory.entries.at; entry != directory.entries.at + directory.entries.len;
+         entry++)
+        TRY(entry->is_directory ? load_directory(load, entry->path, origin, depth + 1)
+                                : load_file(load, entry->path, origin, IN_DIRECTORY));
+    return NULL;
+}
+
+pk_error *load_path(struct load *load, const char *path)
+{
+    size_t first_input = load_facts(load)->inputs.len;
+    if (!path_is_directory(path))
+        return load_file(load, path, path, NAMED);
+    load->hint = NULL;
+    TRY(load_directory(load, path, path, 0));
+    if (families_since(load, first_input) & load->families)
+        return NULL;
+    return errorf(PK_ERROR_INPUT, "%s: the directory has %s%s%s", path, load->need->lacking,
+                  load->hint ? "; of one file, " : "", load->hint ? load->hint : "");
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    const struct entry *left = a, *right = b;
+    if (left->modified.tv_sec != right->modified.tv_sec)
+        return ORDER(right->modified.tv_sec, left->modified.tv_sec);
+    if (left->modified.tv_nsec != right->modified.tv_nsec)
+        return ORDER(right->modified.tv_nsec, left->modified.tv_nsec);
+    return strcmp(left->name, right->name);
+}
+
+pk_error *load_newest(struct load *load, const char *path)
+{
+    AUTO(directory_free) struct directory directory = {0};
+    AUTO(text_free) struct text reports = {0};
+    size_t first_input = load_facts(load)->inputs.len;
+    TRY(directory_list(path, &directory));
+    if (load->families & FAMILY_TASKS)
+        TRY(directory_search(path_join(&reports, span_of(path), span_of("build/reports/profile")), &directory));
+    array_sort(directory.entries.at, directory.entries.len, sizeof(struct entry), newest_first);
+    for (const struct entry *entry = directory.entries.at; entry != directory.entries.at + directory.entries.len;
+         entry++) {
+        if (!entry->is_directory)
+            TRY(load_file(load, entry->path, entry->path, CANDIDATE));
+        if (families_since(load, first_input) & load->families) {
+            note(load->options, "reading %s, the newest input here", entry->path);
+            return NULL;
+        }
+    }
+    return errorf(PK_ERROR_INPUT, "no input was named, and %s has %s",
+                  strcmp(path, ".") == 0 ? "the current directory" : path, load->need->lacking);
+}
+
+static pk_error *replay(struct load *load, const char *store, const char *run, enum finding finding)
+{
+    AUTO(db_close) sqlite3 *db = NULL;
+    AUTO(vec_free) amount_vec ids = {0};
+    int64_t families;
+    TRY(progress(load->options, store, 0, 0));
+    TRY(store_open(store, STORE_READ, &db));
+    TRY(store_find_runs(db, store, run, &ids));
+    long long id = ids.at[ids.len - 1];
+    TRY(db_value(db, &families, "SELECT families FROM run WHERE id = %lld", id));
+    if (!(families & load->families))
+        return error_at(error_lacking(run ? run : "the latest run", load->need, (unsigned)families & FAMILY_ANY), "%s",
+                        store);
+    if (ids.len > 1 && finding == NAMED)
+        note(load->options, "%zu runs have the label %s; this is the latest, @%lld", ids.len, run, id);
+    return error_at(store_replay(db, id, &load->profile->builder), "run %lld", id);
+}
+
+pk_error *load_run(struct load *load, const char *store, const char *run, enum finding finding)
+{
+    size_t first_input = load_facts(load)->inputs.len;
+    pk_error *error = replay(load, store, run, finding);
+    if (!error || finding == NAMED || pk_error_code(error) != PK_ERROR_INPUT ||
+        load_facts(load)->inputs.len > first_input)
+        return error;
+    pk_error_free(error);
+    return NULL;
+}

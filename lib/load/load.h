@@ -1,0 +1,47 @@
+/* One load: inputs are found, given to their readers, and added up in one profile. */
+#pragma once
+
+#include "formats/reader.h"
+#include "model/profile.h"
+
+struct load {
+    const pk_options *options;
+    const struct need *need; /* the first that was asked for, which words the errors */
+    unsigned families, details;
+    unsigned formats; /* those that --format allows */
+    pk_profile *profile;
+    void *kept[READERS];
+    id_vec empty_files; /* the names of those that were skipped */
+    const char *hint;   /* the last reason that a reader gave for finding nothing */
+    pk_error *damage;   /* the first in a directory, which is the error if all its files are damaged */
+    size_t damaged_inputs;
+};
+
+/* How a file came to be read. A named one must be of use; any other is passed over if it is not. */
+enum finding { NAMED, IN_DIRECTORY, CANDIDATE };
+
+pk_error *load_source(struct load *load, struct source *source, const char *origin, enum finding finding);
+pk_error *load_path(struct load *load, const char *path);
+pk_error *load_newest(struct load *load, const char *directory);
+
+/* `run` is a label or an id, or NULL for the latest. A candidate is passed over if it is of no use. */
+pk_error *load_run(struct load *load, const char *store, const char *run, enum finding finding);
+
+/* Whether a reader takes the directory as one input, as with an unpacked klib. */
+pk_error *load_whole_directory(struct load *load, const char *path, bool *taken);
+
+/* Whether the bytes are those of an input that only serves others. */
+bool is_companion(const char *path, struct span head);
+
+/* Lets the readers finish, and checks that what they read can be added up. */
+pk_error *load_finish(struct load *load);
+
+void load_free(struct load *load);
+
+static inline const struct facts *load_facts(const struct load *load)
+{
+    return &load->profile->builder.facts;
+}
+
+/* The families of the inputs from this id on. */
+unsigned families_since(const struct load *load, size_t first_input);

@@ -1,0 +1,221 @@
+/* The public loader: a list of requests, which are read together or as repetitions. */
+#include "base/c_locale.h"
+#include "io/files.h"
+#include "load/load.h"
+#include "model/store.h"
+
+#include <stdlib.h>
+
+struct request {
+    enum { FROM_PATH, FROM_MEMORY, FROM_FD, FROM_RUN, FROM_NEWEST } kind;
+    const char *name;
+    struct span bytes;
+    int fd;
+    bool is_companion;
+};
+
+typedef VEC(struct request) request_vec;
+
+struct pk_loader {
+    const pk_options *options;
+    const struct need *need;
+    unsigned families, details;
+    request_vec requests;
+    struct arena names;
+    bool sorted_out; /* for pk_loader_next(), as are the rest */
+    size_t next, given;
+};
+
+pk_error *pk_loader_new(const pk_options *options, pk_loader **loader)
+{
+    NEED(*loader = calloc(1, sizeof **loader));
+    (*loader)->options = options_or_defaults(options);
+    return NULL;
+}
+
+void pk_loader_free(pk_loader *loader)
+{
+    if (loader) {
+        vec_free(&loader->requests);
+        arena_free(&loader->names);
+    }
+    free(loader);
+}
+
+pk_error *pk_loader_want(pk_loader *loader, const char *view)
+{
+    const struct need *need;
+    TRY(need_of(view, &need));
+    loader->need = loader->need ? loader->need : need;
+    loader->families |= need->families;
+    loader->details |= need->details;
+    return NULL;
+}
+
+static pk_error *add_request(pk_loader *loader, request_vec *requests, struct request request)
+{
+    request.name = arena_copy(&loader->names, span_of(request.name));
+    NEED(request.name && vec_push(requests, request));
+    return NULL;
+}
+
+pk_error *pk_loader_add_path(pk_loader *loader, const char *path)
+{
+    return add_request(loader, &loader->requests, (struct request){FROM_PATH, .name = path});
+}
+
+pk_error *pk_loader_add_memory(pk_loader *loader, const char *name, const void *bytes, size_t size)
+{
+    return add_request(loader, &loader->requests,
+                       (struct request){FROM_MEMORY, name, .bytes = {size ? bytes : "", size}});
+}
+
+pk_error *pk_loader_add_fd(pk_loader *loader, const char *name, int fd)
+{
+    return add_request(loader, &loader->requests, (struct request){FROM_FD, name, .fd = fd});
+}
+
+pk_error *pk_loader_add_run(pk_loader *loader, const char *run)
+{
+    return add_request(loader, &loader->requests, (struct request){FROM_RUN, .name = run});
+}
+
+pk_error *pk_loader_add_newest(pk_loader *loader, const char *directory)
+{
+    return add_request(loader, &loader->requests, (struct request){FROM_NEWEST, .name = directory});
+}
+
+static pk_error *allowed_formats(const char *name, unsigned *allowed)
+{
+    AUTO(text_free) struct text names = {0};
+    *allowed = name ? 0 : ~0U;
+    for (unsigned id = 0; name && id < FORMATS; id++) {
+        *allowed |= strcmp(name, formats[id].name) == 0 ? FORMAT_BIT(id) : 0;
+        text_separate(&names, " ");
+        text_put(&names, formats[id].name);
+    }
+    return *allowed ? NULL : error_unknown("format", name, text_string(&names));
+}
+
+static pk_error *start_load(const pk_loader *loader, struct load *load)
+{
+    const pk_options *options = loader->options;
+    *load = (struct load){options, loader->need, loader->families,
+                          .details = loader->details | details_of_key(options->by)};
+    if (!loader->need) {
+        TRY(need_of("natural", &load->need));
+        load->families = FAMILY_ANY;
+        load->details = DETAIL_ALL;
+    }
+    TRY(allowed_formats(options->format, &load->formats));
+    TRY(profile_new(&load->profile));
+    load->profile->builder.facts.details = load->details;
+    load->profile->builder.facts.partial = loader->need != NULL;
+    return NULL;
+}
+
+static pk_error *load_request(struct load *load, const struct request *request)
+{
+    AUTO(source_close) struct source *source = NULL;
+    switch (request->kind) {
+    case FROM_PATH:
+        return load_path(load, request->name);
+    case FROM_RUN:
+        return load_run(load, store_path(load->options), request->name, NAMED);
+    case FROM_NEWEST:
+        return load_newest(load, request->name);
+    case FROM_MEMORY:
+        TRY(source_open_memory(request->name, request->bytes, load->options, &source));
+        break;
+    case FROM_FD:
+        TRY(source_open_fd(request->name, request->fd, load->options, &source));
+    }
+    return load_source(load, source, request->name, NAMED);
+}
+
+/* Reads every request or, given `only`, that one and the companions. An empty repetition may give no profile. */
+static pk_error *load_requests(pk_loader *loader, const struct request *only, pk_profile **profile)
+{
+    AUTO(load_free) struct load load = {0};
+    if (!loader->requests.len)
+        return errorf(PK_ERROR_USAGE, "no input was given; add one before the load is finished");
+    TRY(start_load(loader, &load));
+    for (const struct request *request = loader->requests.at; request < loader->requests.at + loader->requests.len;
+         request++)
+        if (!only || request == only || request->is_companion)
+            TRY(load_request(&load, request));
+    if (only && load.empty_files.len && (loader->given || loader->next < loader->requests.len)) {
+        note(loader->options, "%s is empty, and is skipped", only->name);
+        return NULL;
+    }
+    TRY(load_finish(&load));
+    *profile = load.profile;
+    load.profile = NULL;
+    return NULL;
+}
+
+pk_error *pk_loader_finish(pk_loader *loader, pk_profile **profile)
+{
+    *profile = NULL;
+    USE_C_LOCALE;
+    return load_requests(loader, NULL, profile);
+}
+
+static pk_error *add_runs(pk_loader *loader, const char *label, request_vec *requests)
+{
+    AUTO(db_close) sqlite3 *db = NULL;
+    AUTO(vec_free) amount_vec ids = {0};
+    AUTO(text_free) struct text id = {0};
+    TRY(store_open(store_path(loader->options), STORE_READ, &db));
+    TRY(store_find_runs(db, store_path(loader->options), label, &ids));
+    for (size_t i = 0; i < ids.len; i++, id.len = 0) {
+        text_integer(&id, ids.at[i]);
+        TRY(add_request(loader, requests, (struct request){FROM_RUN, .name = text_string(&id)}));
+    }
+    NEED(!id.failed);
+    return NULL;
+}
+
+/* A pipe cannot be looked at twice, so it is never a companion. */
+static pk_error *add_examined(pk_loader *loader, struct request request, request_vec *requests)
+{
+    AUTO(source_close) struct source *source = NULL;
+    struct span head = span_of("");
+    if (request.kind == FROM_PATH && path_is_file(request.name))
+        TRY(source_open_path(request.name, loader->options, &source));
+    else if (request.kind == FROM_MEMORY)
+        TRY(source_open_memory(request.name, request.bytes, loader->options, &source));
+    if (source)
+        TRY(source_head(source, &head));
+    request.is_companion = is_companion(request.name, head);
+    NEED(vec_push(requests, request));
+    return NULL;
+}
+
+static pk_error *sort_out(pk_loader *loader)
+{
+    AUTO(vec_free) request_vec asked = loader->requests;
+    loader->requests = (request_vec){0};
+    loader->sorted_out = true;
+    for (size_t i = 0; i < asked.len; i++)
+        TRY(asked.at[i].kind == FROM_RUN ? add_runs(loader, asked.at[i].name, &loader->requests)
+                                         : add_examined(loader, asked.at[i], &loader->requests));
+    return NULL;
+}
+
+pk_error *pk_loader_next(pk_loader *loader, pk_profile **profile)
+{
+    *profile = NULL;
+    USE_C_LOCALE;
+    if (!loader->sorted_out)
+        TRY(sort_out(loader));
+    while (!*profile && loader->next < loader->requests.len) {
+        const struct request *request = &loader->requests.at[loader->next++];
+        if (!request->is_companion)
+            TRY(load_requests(loader, request, profile));
+    }
+    if (!*profile && !loader->given) /* this fails, and says why there is nothing */
+        TRY(load_requests(loader, NULL, profile));
+    loader->given += *profile != NULL;
+    return NULL;
+}
