@@ -1,0 +1,63 @@
+#include "render/render.h"
+
+#include "base/c_locale.h"
+#include "table/figures.h"
+
+pk_error *pk_table_write(const pk_table *table, const char *format, const pk_options *options, pk_write_fn *write,
+                         void *context)
+{
+    static const struct {
+        const char *name;
+        void (*render)(const pk_table *, const pk_options *, struct sink *);
+    } renderers[] = {{"text", render_text}, {"csv", render_csv}, {"json", render_json}, {"markdown", render_markdown}};
+    USE_C_LOCALE;
+    for (size_t i = 0; i < COUNT_OF(renderers); i++)
+        if (strcmp(format, renderers[i].name) == 0) {
+            struct sink sink = {write, .context = context};
+            renderers[i].render(table, options_or_defaults(options), &sink);
+            return sink_finish(&sink);
+        }
+    return error_unknown("output format", format, "text csv json markdown");
+}
+
+const char *shown_label(const pk_table *table, size_t position)
+{
+    const struct column *column = &table->columns.at[table->shown.at[position]];
+    return table->is_screen && column->label ? column->label : column->name;
+}
+
+bool shown_at_right(const pk_table *table, size_t position)
+{
+    const struct column *column = &table->columns.at[table->shown.at[position]];
+    return column->unit != UNIT_TEXT || (column->flags & COLUMN_RIGHT);
+}
+
+void shown_cell(struct text *out, const pk_table *table, const struct row *row, size_t position)
+{
+    size_t column = table->shown.at[position];
+    struct cell cell = row->cells[column];
+    bool last_part = table->is_screen && (table->columns.at[column].flags & COLUMN_PATH);
+    if (cell.type == PK_TEXT)
+        text_printable(out, last_part ? span_base_name(cell_span(cell)) : cell_span(cell));
+    else if (cell.type != PK_UNKNOWN)
+        figure_cell(out, table, row, column);
+}
+
+size_t plain_prefix(struct span text, char special, char also)
+{
+    /* Fast path: eight bytes a step, since names are most of the output. A byte is under ' ', over '~' or one of the
+     * two if one of these sums sets its top bit; a carry can only flag a word that has such a byte anyway. */
+    const uint64_t ones = 0x0101010101010101U, first = ones * (unsigned char)special,
+                   second = ones * (unsigned char)also;
+    size_t len = 0;
+    for (; len + 8 <= text.len; len += 8) {
+        uint64_t word = load_64(text.at + len);
+        if ((word | (word + ones) | (word - ones * ' ') | ((word ^ first) - ones) | ((word ^ second) - ones)) &
+            ones << 7)
+            break;
+    }
+    while (len < text.len && (unsigned char)(text.at[len] - ' ') < 0x5F && text.at[len] != special &&
+           text.at[len] != also)
+        len++;
+    return len;
+}

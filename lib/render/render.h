@@ -1,0 +1,27 @@
+/* The writers of tables and graphs. None knows an input format or a view. */
+#pragma once
+
+#include "base/options.h"
+#include "io/sink.h"
+#include "table/graph.h"
+#include "table/table.h"
+
+void render_text(const pk_table *table, const pk_options *options, struct sink *sink);
+void render_csv(const pk_table *table, const pk_options *options, struct sink *sink);
+void render_json(const pk_table *table, const pk_options *options, struct sink *sink);
+void render_markdown(const pk_table *table, const pk_options *options, struct sink *sink);
+pk_error *render_dot(const struct picture *picture, struct sink *sink);
+
+/* A JSON string that is safe inside HTML too, with `in_html`. Bytes that are not UTF-8 become U+FFFD. */
+void json_string(struct text *out, struct span text, bool in_html);
+
+/* A cell's JSON value. */
+void json_cell(struct text *out, struct cell cell, enum unit unit, bool in_html);
+
+/* What the text and Markdown writers share: a column's heading, and a cell as printable text. */
+const char *shown_label(const pk_table *table, size_t position);
+bool shown_at_right(const pk_table *table, size_t position);
+void shown_cell(struct text *out, const pk_table *table, const struct row *row, size_t position);
+
+/* The length of the start of the text that is printable ASCII without `special` in it. */
+size_t plain_prefix(struct span text, char special, char also);

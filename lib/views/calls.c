@@ -1,0 +1,197 @@
+/* A row for each caller and callee. A person gets each function with its callers above it and its callees below. */
+#include "table/figures.h"
+#include "views/refine.h"
+#include "views/screen.h"
+#include "views/view.h"
+
+/* clang-format off */
+static const struct column columns[] = {
+    {"caller", "r.caller", UNIT_TEXT, .flags = COLUMN_NAME, .help = "the function that calls"},
+    {"callee", "r.callee", UNIT_TEXT, .flags = COLUMN_NAME, .help = "the function that is called"},
+    {"calls", "r.calls", UNIT_COUNT, .help = "times it was called from there"},
+    {"inclusive", IN_UNITS("r.cost"), UNIT_COST, "cost", COLUMN_ESTIMATE,
+     .help = "what those calls cost; unknown inside a recursion"},
+    {"inclusive_percent", OF_WHOLE("r.cost"), UNIT_PERCENT, "share", COLUMN_ESTIMATE,
+     .help = "inclusive as a share of the total"},
+    {"unit", "b.unit", UNIT_TEXT, .help = "what the cost counts"},
+    {"estimated", "r.estimated", UNIT_ID, .help = "1 if the cost is an estimate"},
+    {"indirect", "r.indirect", UNIT_ID, .help = "1 if the calls go through functions that --hide took out"},
+    {"caller_id", "r.caller_id", UNIT_ID, .help = "the caller's id in flat"},
+    {"callee_id", "r.callee_id", UNIT_ID, .help = "the callee's id in flat"},
+};
+
+static const struct grouping groupings[] = {
+    {NULL, "(SELECT rowid id, * FROM call) r" WITH_BASIS(1), PART_CALLS,
+     .shown = "caller callee calls inclusive inclusive_percent unit estimated", .extra = "indirect caller_id callee_id",
+     .screen = "inclusive inclusive_percent calls caller callee", .sort = "inclusive,calls,caller,callee",
+     .diff_name = "caller callee", .diff_value = "inclusive", .sql_view = "arcs"},
+};
+
+static const struct column block_columns[] = {
+    {"role", .unit = UNIT_TEXT, .label = ""},
+    {"cost", .unit = UNIT_COST, .flags = COLUMN_ESTIMATE},
+    {"share", .unit = UNIT_PERCENT, .flags = COLUMN_ESTIMATE},
+    {"calls", .unit = UNIT_COUNT},
+    {"per call", .unit = UNIT_COST, .flags = COLUMN_ESTIMATE},
+    {"name", .unit = UNIT_TEXT},
+};
+/* clang-format on */
+
+enum { ROLE, COST, SHARE, CALLS, PER_CALL, NAME };
+enum { SCREEN_FUNCTIONS = 6, SCREEN_ARCS = 8 };
+
+/* The arcs at one end of each function, costliest first, as linked lists of row numbers from 1. */
+struct arc_lists {
+    uint32_t *first, *next;
+};
+
+struct blocks {
+    const pk_table *arcs, *functions;
+    pk_table *out;
+    struct arc_lists callers, callees;
+    size_t most_arcs;
+};
+
+static struct row *add_line(struct blocks *blocks, const char *role, const pk_table *from, const struct row *source,
+                            const char *name)
+{
+    struct row *row = table_new_row(blocks->out, &blocks->out->rows, ROW_DATA);
+    if (!row)
+        return NULL;
+    bool is_self = !name;
+    row->estimated = !is_self && cell_number(table_get(from, source, "estimated")) != 0;
+    row->cells[ROLE] = cell_text(span_of(role));
+    row->cells[COST] = table_get(from, source, is_self ? "self" : "inclusive");
+    row->cells[SHARE] = table_get(from, source, is_self ? "self_percent" : "inclusive_percent");
+    if (is_self)
+        return row;
+    row->cells[CALLS] = table_get(from, source, "calls");
+    row->cells[NAME] = table_get(from, source, name);
+    if (row->cells[COST].type != PK_UNKNOWN && cell_number(row->cells[CALLS]) > 0)
+        row->cells[PER_CALL] = cell_real(cell_number(row->cells[COST]) / cell_number(row->cells[CALLS]));
+    if (row->cells[COST].type == PK_UNKNOWN && from == blocks->arcs)
+        row->suffix = "  (recursive)";
+    return row;
+}
+
+static void add_arcs(struct blocks *blocks, const struct arc_lists *lists, int64_t function, const char *role)
+{
+    size_t count = 0;
+    for (uint32_t at = lists->first[function]; at; at = lists->next[at])
+        if (count++ < blocks->most_arcs)
+            add_line(blocks, role, blocks->arcs, blocks->arcs->rows.at[at - 1], role);
+    if (count > blocks->most_arcs)
+        screen_row(blocks->out, &blocks->out->rows, ROW_REST,
+                   table_printf(blocks->out, "%zu more (--all)", count - blocks->most_arcs));
+}
+
+static void add_block(struct blocks *blocks, const struct row *function)
+{
+    const pk_table *functions = blocks->functions;
+    int64_t id = table_get(functions, function, "id").integer;
+    struct cell file = table_get(functions, function, "file"), line = table_get(functions, function, "line");
+    if (blocks->out->rows.len)
+        table_new_row(blocks->out, &blocks->out->rows, ROW_GAP);
+    add_arcs(blocks, &blocks->callers, id, "caller");
+    struct row *row = add_line(blocks, "function", functions, function, "name");
+    if (row)
+        row->role = ROW_STRONG;
+    if (row && file.type == PK_TEXT && line.type == PK_INTEGER)
+        row->suffix =
+            table_printf(blocks->out, "  %s:%lld", span_base_name(cell_span(file)).at, (long long)line.integer).text;
+    add_line(blocks, "self", functions, function, NULL);
+    add_arcs(blocks, &blocks->callees, id, "callee");
+}
+
+static pk_error *link_arcs(struct query *query, const pk_table *arcs, const char *end, struct arc_lists *lists)
+{
+    size_t column = table_find(arcs, span_of(end));
+    lists->first = arena_array(&query->table->arena, query->facts->items.len, uint32_t);
+    lists->next = arena_array(&query->table->arena, arcs->rows.len + 1, uint32_t);
+    NEED(lists->first && lists->next);
+    for (uint32_t at = (uint32_t)arcs->rows.len; at; at--) {
+        uint32_t *first = &lists->first[arcs->rows.at[at - 1]->cells[column].integer];
+        lists->next[at] = *first;
+        *first = at;
+    }
+    return NULL;
+}
+
+static pk_error *fetch_functions(struct query *query, struct query *functions, pk_options *options)
+{
+    options->names = query->options->names;
+    options->match = query->options->match;
+    options->exclude = query->options->exclude;
+    options->columns = "name self self_percent inclusive inclusive_percent calls estimated file line id";
+    options->sort = "inclusive,self,name";
+    TRY(query_start(functions, query->profile, "flat", options));
+    TRY(query_rows(functions, NULL));
+    return refine(functions->table, options, (struct refining){0}, &functions->top);
+}
+
+static void free_arcs(pk_table *arcs)
+{
+    vec_free(&arcs->columns);
+    vec_free(&arcs->rows);
+}
+
+static pk_error *lay_out_blocks(struct query *query)
+{
+    const pk_options *options = query->options;
+    pk_options flat_options = options_unfiltered(options);
+    AUTO(query_free) struct query functions = {0};
+    TRY(fetch_functions(query, &functions, &flat_options));
+    /* The blocks take the place of the arcs in the same table, which keeps its heading, its inputs and its gate. */
+    pk_table *out = query->table;
+    AUTO(free_arcs) pk_table arcs = {.columns = out->columns, .rows = out->rows};
+    out->columns.at = NULL;
+    out->columns.len = out->columns.cap = 0;
+    out->rows = (row_vec){0};
+    for (size_t i = 0; i < COUNT_OF(block_columns); i++)
+        table_add_column(out, block_columns[i]);
+    TRY(table_check(out));
+    TRY(show_columns(out, NULL, NULL));
+    bool brief = options->width && !options->all;
+    size_t count = functions.table->rows.len, top = options->top != NOT_GIVEN ? (size_t)options->top
+                                                    : brief                   ? SCREEN_FUNCTIONS
+                                                                              : count;
+    struct blocks blocks = {&arcs, functions.table, out,
+                            .most_arcs = brief ? SCREEN_ARCS * (count == 1 ? 2U : 1U) : SIZE_MAX};
+    TRY(link_arcs(query, &arcs, "callee_id", &blocks.callers));
+    TRY(link_arcs(query, &arcs, "caller_id", &blocks.callees));
+    for (size_t i = 0; i < top && i < count; i++)
+        add_block(&blocks, functions.table->rows.at[i]);
+    if (has_name_filter(options))
+        text_printf(&query->table->heading, "; %zu of %zu functions match%s", count, functions.all_rows,
+                    count == 1 ? "es" : "");
+    if (top < count)
+        text_printf(&query->table->footer, "%zu more functions (--all, or --match to pick some)\n", count - top);
+    return NULL;
+}
+
+static pk_error *lay_out(struct query *query)
+{
+    if (query->options->where || query->options->sort) /* these speak of arcs */
+        screen_rows(query->table, query->top);
+    else
+        TRY(lay_out_blocks(query));
+    explain_estimates(query, query->table);
+    return NULL;
+}
+
+static pk_error *head(struct query *query)
+{
+    head_profile(query);
+    return NULL;
+}
+
+const struct view calls_view = {
+    "calls",
+    PART_FUNCTIONS,
+    ALL_OF(columns),
+    ALL_OF(groupings),
+    head,
+    "the profile records no calls; compile every file with -pg, give gprof's call graph too, or use Callgrind in place "
+    "of Cachegrind (profkit flat shows what is there)",
+    .screen_needs = "estimated caller_id callee_id",
+    .lay_out = lay_out};

@@ -1,0 +1,149 @@
+/* A row for each function, or for each file, object or line. */
+#include "table/figures.h"
+#include "views/screen.h"
+#include "views/view.h"
+
+/* clang-format off */
+static const struct column columns[] = {
+    {"name", "r.name", UNIT_TEXT, .flags = COLUMN_NAME, .help = "the function; under --by file or object, that"},
+    {"self", IN_UNITS("r.self"), UNIT_COST, .flags = COLUMN_ADDS, .help = "cost in its own code"},
+    {"self_percent", OF_WHOLE("r.self"), UNIT_PERCENT, "self%", COLUMN_ADDS | COLUMN_BAR,
+     .help = "self as a share of the total"},
+    {"cumulative", NULL, UNIT_COST, .help = "self of this row and of those above it"},
+    {"inclusive", IN_UNITS("r.inclusive"), UNIT_COST, "incl", COLUMN_ESTIMATE,
+     .help = "cost with that of its callees, counted once"},
+    {"inclusive_percent", OF_WHOLE("r.inclusive"), UNIT_PERCENT, "incl%", COLUMN_ESTIMATE,
+     .help = "inclusive as a share of the total"},
+    {"calls", "r.calls", UNIT_COUNT, .help = "times it was called; for gprof's data, without self recursion"},
+    {"self_per_call", "r.self * 1.0 / b.scale / r.calls", UNIT_COST, .help = "self / calls"},
+    {"inclusive_per_call", "r.inclusive * 1.0 / b.scale / r.calls", UNIT_COST, .flags = COLUMN_ESTIMATE,
+     .help = "inclusive / calls"},
+    {"unit", "b.unit", UNIT_TEXT, .help = "what the costs count"},
+    {"samples", "CASE WHEN b.tick > 1 THEN r.self * 1.0 / b.tick END", UNIT_COUNT,
+     .help = "self in samples, where it was sampled at one rate"},
+    {"estimated", "r.estimated", UNIT_ID, .help = "1 if inclusive is an estimate or a lower bound"},
+    {"file", "r.file", UNIT_TEXT, .flags = COLUMN_PATH, .help = "its source file"},
+    {"object", "r.object", UNIT_TEXT, .flags = COLUMN_PATH, .help = "its executable or library"},
+    {"cycle", "r.cycle", UNIT_ID, .help = "the number of its cycle; 1 is the costliest"},
+    {"line", "r.line", UNIT_ID, .help = "its first line; under --by line, the line"},
+    {"overhead", "r.overhead", UNIT_ID, .help = "1 for the profiler's own code"},
+    {"functions", "r.functions", UNIT_COUNT, .help = "how many the file or object has"},
+    {"id", "r.id", UNIT_ID, .help = "tells functions of one name apart, within a run"},
+};
+
+#define GROUPED_BY(key)                                                                                                \
+    "(SELECT run, min(id) id, " key ", " key " name, sum(self) self, sum(calls) calls, count(*) functions "            \
+    "FROM function GROUP BY run, " key ") r" WITH_BASIS(1)
+
+#define GROUP(key)                                                                                                     \
+    {key, GROUPED_BY(key), .shown = "name self self_percent cumulative calls unit samples functions " key,             \
+     .screen = "self self_percent functions name", .sort = "self,name", .diff_name = key, .diff_value = "self"}
+
+static const struct grouping groupings[] = {
+    {NULL, "function r" WITH_BASIS(1),
+     .shown = "name self self_percent cumulative inclusive inclusive_percent calls self_per_call inclusive_per_call "
+              "unit samples estimated file object cycle",
+     .extra = "line overhead id", .screen = "self self_percent inclusive_percent calls object name",
+     .sort = "self,inclusive,calls,name", .diff_name = "name", .diff_value = "self", .sql_view = "functions"},
+    GROUP("file"),
+    GROUP("object"),
+    {"line", "(SELECT run, id, name, object, file, line, sum(self) self FROM function_line "
+             "GROUP BY run, id, file, line) r" WITH_BASIS(1), PART_LINES,
+     .shown = "name self self_percent cumulative unit samples file object line", .extra = "id",
+     .screen = "self self_percent file line name", .sort = "self,file,line:asc,name",
+     .diff_name = "name line", .diff_value = "self"},
+};
+/* clang-format on */
+
+void head_profile(struct query *query)
+{
+    const struct facts *facts = query->facts;
+    const struct input *first = facts_first_input(facts, FAMILY_PROFILE);
+    struct span subject = facts_text(facts, first->subject), metric = facts_text(facts, query->basis.metric);
+    struct text *heading = query_heading(query);
+    if (!(first->flags & INPUT_SAMPLED)) {
+        if (subject.len)
+            text_printf(heading, "%.*s%s, ", subject.len > 60 ? 57 : (int)subject.len, subject.at,
+                        subject.len > 60 ? "..." : "");
+        figure_amount(heading, query_whole(query), query->table->unit);
+        if (!span_is(metric, query->table->unit))
+            text_printf(heading, " (%s)", metric.at);
+        return;
+    }
+    if (subject.len && !heading->failed) {
+        heading->len -= strlen(": ");
+        text_printf(heading, " + %s: ", subject.at);
+    }
+    figure_amount(heading, query_whole(query), query->table->unit);
+    if (query->basis.tick != UNKNOWN) {
+        text_put(heading, " in ");
+        figure_counted(heading, amount_share(query->basis.total, 1, query->basis.tick), "sample of ", "samples of ");
+        figure_cost(heading, (double)query->basis.tick / (double)query->basis.scale, "seconds");
+    }
+    text_put(heading, span_is(facts_text(facts, first->producer), "android-ndk-profiler")
+                          ? "; time in other shared libraries is not sampled"
+                          : "; time in shared libraries is not sampled");
+}
+
+void explain_estimates(const struct query *query, pk_table *table)
+{
+    bool sampled = facts_input_flags(query->facts, FAMILY_PROFILE) & INPUT_SAMPLED;
+    FOR_ROWS (row, table)
+        if (row->estimated) {
+            text_put(&table->footer, sampled ? "~ estimated from call counts, as if every call cost the same\n"
+                                             : "~ an estimate; inside a cycle, a lower bound\n");
+            return;
+        }
+}
+
+static pk_error *head(struct query *query)
+{
+    const pk_table *table = query->table;
+    head_profile(query);
+    if (!(facts_input_flags(query->facts, FAMILY_PROFILE) & INPUT_SAMPLED) && !query->grouping->key) {
+        text_put(&query->table->heading, ", ");
+        figure_counted(&query->table->heading, (int64_t)query->all_rows, "function", "functions");
+    }
+    size_t key = query->grouping->key ? table_find(table, span_of(query->grouping->key)) : NO_COLUMN, known = 0;
+    for (size_t i = 0; key != NO_COLUMN && i < table->rows.len; i++) {
+        known += table->rows.at[i]->cells[key].type != PK_UNKNOWN;
+        if (table_get(table, table->rows.at[i], "name").type == PK_UNKNOWN)
+            table_set(table, table->rows.at[i], "name", cell_text(span_of("[unknown]")));
+    }
+    if (key != NO_COLUMN && !known && strcmp(query->grouping->key, "object") != 0)
+        note(query->options, "the profile has no source %ss; build with -g", query->grouping->key);
+    return NULL;
+}
+
+static pk_error *lay_out(struct query *query)
+{
+    pk_table *table = query->table;
+    bool has_calls = query->facts->arcs.len > 1 || (facts_input_flags(query->facts, FAMILY_PROFILE) & INPUT_SAMPLED);
+    double overhead = 0;
+    FOR_ROWS (row, table)
+        if (cell_number(table_get(table, row, "overhead")) != 0) {
+            row->suffix = "  [overhead]";
+            overhead += cell_number(table_get(table, row, "self_percent"));
+        }
+    if (!has_calls && !query->grouping->key)
+        screen_columns(table, "self self_percent file name", query->top);
+    screen_rows(table, query->top);
+    if (has_calls)
+        explain_estimates(query, table);
+    if (overhead > 0)
+        text_printf(&table->footer, "[overhead] is the profiler's own code, %.1f%% here; --no-overhead takes it out\n",
+                    overhead);
+    return NULL;
+}
+
+const struct view flat_view = {
+    "flat",
+    PART_FUNCTIONS,
+    ALL_OF(columns),
+    ALL_OF(groupings),
+    head,
+    "the profile holds no cost and no call, so nothing ran while it was recorded; check the options that start and "
+    "stop the recording (--toggle-collect, --instr-atstart), or that the code was built with -pg",
+    .screen_needs = "estimated overhead file",
+    .pairs_by_stem = true,
+    .lay_out = lay_out};

@@ -1,0 +1,163 @@
+/* A row for each pass of each report. Reports are never added together, so a share is of its own report. */
+#include "table/figures.h"
+#include "views/screen.h"
+#include "views/view.h"
+
+/* clang-format off */
+static const struct column columns[] = {
+    {"report", "r.report", UNIT_TEXT, .help = "the title of its table"},
+    {"name", "r.name", UNIT_TEXT, .flags = COLUMN_NAME, .help = "the pass, without its #N; under --by input, the file"},
+    {"count", "r.count", UNIT_COUNT, .help = "rows or events that were added up"},
+    {"wall_s", "r.wall / 1e9", UNIT_SECONDS, "wall", COLUMN_ADDS, .help = "time by the clock"},
+    {"user_s", "r.user / 1e9", UNIT_SECONDS, .help = "processor time in the compiler"},
+    {"system_s", "r.system / 1e9", UNIT_SECONDS, .help = "processor time in the kernel"},
+    {"avg_s", "r.wall / 1e9 / r.count", UNIT_SECONDS, "avg", .help = "wall_s / count"},
+    {"min_s", "r.min / 1e9", UNIT_SECONDS, .help = "the least wall time of one row"},
+    {"max_s", "r.max / 1e9", UNIT_SECONDS, .help = "the most wall time of one row"},
+    {"percent", "CASE WHEN NOT r.wrapper THEN r.wall * 100.0 / t.total END", UNIT_PERCENT, "share",
+     COLUMN_ADDS | COLUMN_BAR, .help = "wall_s as a share of its report"},
+    {"max_instance", "CASE WHEN r.numbered THEN max(c.instance, 1) END", UNIT_ID,
+     .help = "the number of its costliest instance, if it has any"},
+    {"wrapper", "r.wrapper", UNIT_ID, .help = "1 if it contains other rows, and so has no share and is in no total"},
+    {"instance", "r.scope", UNIT_ID, .help = "under --by instance, its #N; the first is 1"},
+    {"phase", "r.scope", UNIT_TEXT, .help = "under --by phase, the Kotlin phase that ran it"},
+    {"input", "r.name", UNIT_TEXT, .help = "under --by input, the file"},
+    {"detail", "r.scope", UNIT_TEXT, .flags = COLUMN_NAME, .help = "under --by detail, the header, template or function"},
+    {"rank", "t.rank", UNIT_ID, .flags = COLUMN_PRIVATE},
+    {"nested", "t.nested", UNIT_ID, .flags = COLUMN_PRIVATE},
+    {"report_s", "t.total / 1e9", UNIT_SECONDS, .flags = COLUMN_PRIVATE},
+    {"instance_s", "c.wall / 1e9", UNIT_SECONDS, .flags = COLUMN_PRIVATE},
+    {"costliest", NULL, UNIT_TEXT, .flags = COLUMN_PRIVATE | COLUMN_RIGHT},
+};
+
+#define IN_REPORT " JOIN report t ON t.run = r.run AND t.title = r.report"
+#define SCOPED_BY(scope, which)                                                                                        \
+    "(SELECT run, id, report, name, wrapper, " scope " scope, sum(count) count, sum(wall) wall, sum(user) user, "      \
+    "sum(system) system, min(min) min, max(max) max, max(instance) numbered FROM pass WHERE detail " which " "         \
+    "GROUP BY run, id, scope) r" IN_REPORT
+
+/* With one max() in a query, SQLite takes the other columns from the row that has it. */
+#define WITH_COSTLIEST(scope)                                                                                          \
+    " LEFT JOIN (SELECT run, id, scope, instance, max(wall) wall FROM (SELECT run, id, " scope " scope, instance, "    \
+    "sum(wall) wall FROM pass WHERE detail IS NULL GROUP BY run, id, scope, instance) GROUP BY run, id, scope) c "     \
+    "ON c.run = r.run AND c.id = r.id AND c.scope IS r.scope"
+
+#define FIGURES "count wall_s user_s system_s avg_s min_s max_s percent"
+#define PRIVATE "rank nested report_s"
+#define ORDERED "rank:asc,wrapper:asc,wall_s,name"
+
+static const struct grouping groupings[] = {
+    {NULL, SCOPED_BY("NULL", "IS NULL") WITH_COSTLIEST("NULL"), .shown = "report name " FIGURES " max_instance wrapper",
+     .extra = PRIVATE " instance_s costliest", .screen = "wall_s percent count costliest name", .sort = ORDERED,
+     .diff_name = "name", .diff_key = "report name", .diff_value = "wall_s", .sql_view = "passes"},
+    {"instance", SCOPED_BY("max(instance, 1)", "IS NULL"), .shown = "report name instance " FIGURES " wrapper",
+     .extra = PRIVATE, .screen = "wall_s percent count instance name", .sort = ORDERED ",instance:asc",
+     .diff_name = "name instance", .diff_key = "report name instance", .diff_value = "wall_s"},
+    {"phase", SCOPED_BY("phase", "IS NULL") WITH_COSTLIEST("phase"),
+     .shown = "report phase name " FIGURES " max_instance wrapper", .extra = PRIVATE " instance_s costliest",
+     .screen = "wall_s percent count costliest phase name", .sort = ORDERED ",phase",
+     .diff_name = "phase name", .diff_key = "report phase name", .diff_value = "wall_s"},
+    {"input", "(SELECT run, min(rowid) id, title report, input name, 0 wrapper, sum(total) wall FROM report_input "
+              "GROUP BY run, title, input) r" IN_REPORT,
+     .shown = "report input name wall_s percent wrapper", .extra = PRIVATE, .screen = "wall_s percent name",
+     .sort = ORDERED, .diff_name = "input", .diff_key = "report input", .diff_value = "wall_s"},
+    {"detail", SCOPED_BY("detail", "NOT NULL"), .shown = "report name detail " FIGURES " wrapper", .extra = PRIVATE,
+     .screen = "wall_s percent count name detail", .sort = ORDERED ",detail",
+     .diff_name = "name detail", .diff_value = "wall_s",
+     .if_empty = "it names no header, template or function; --by detail needs the traces of clang -ftime-trace"},
+};
+/* clang-format on */
+
+enum { SCREEN_ROWS_OF_FIRST = 25, SCREEN_ROWS_OF_OTHERS = 3 };
+
+static pk_error *head(struct query *query)
+{
+    int64_t passes, instances, wrappers, reports;
+    sqlite3 *db = query->profile->db;
+    const char *of_first = "FROM pass JOIN report ON title = report WHERE rank = 1 AND detail IS NULL";
+    TRY(db_value(db, &passes, "SELECT count(DISTINCT id) %s", of_first));
+    TRY(db_value(db, &instances, "SELECT CASE WHEN max(instance) THEN sum(count) END %s", of_first));
+    TRY(db_value(db, &wrappers, "SELECT count(*) FROM pass WHERE wrapper AND name IN (SELECT name %s)", of_first));
+    TRY(db_value(db, &reports, "SELECT count(*) FROM report"));
+    struct text *heading = query_heading(query);
+    text_printf(heading, "%s, ", facts_text(query->facts, query->basis.metric).at);
+    figure_amount(heading, query_whole(query), "seconds");
+    text_put(heading, " wall, ");
+    figure_counted(heading, passes, "pass", "passes");
+    if (instances > 0) {
+        text_put(heading, " in ");
+        figure_counted(heading, instances, "instance", "instances");
+    }
+    if (wrappers > 0 && strings_find(&query->facts->strings, span_of("ModuleInlinerWrapperPass")))
+        note(query->options, "this LLVM counts some time twice: its wrapper passes, which contain the others, are set "
+                             "aside, but a pass still includes the analyses that it asked for");
+    if (reports > 1)
+        text_put(&query->table->footer, "reports overlap, so their times must not be added\n");
+    return NULL;
+}
+
+static void name_costliest(pk_table *table, struct row *row)
+{
+    AUTO(text_free) struct text time = {0};
+    struct cell instance = table_get(table, row, "max_instance");
+    if (instance.type != PK_INTEGER)
+        return;
+    figure_cost(&time, cell_number(table_get(table, row, "instance_s")), "seconds");
+    table_set(table, row, "costliest",
+              table_printf(table, "#%lld %7s", (long long)instance.integer, text_string(&time)));
+}
+
+static struct cell section_title(pk_table *table, const struct row *row)
+{
+    AUTO(text_free) struct text time = {0};
+    if (table_get(table, row, "wrapper").integer)
+        return cell_text(span_of("set aside, since they contain other rows"));
+    figure_amount(&time, cell_number(table_get(table, row, "report_s")), "seconds");
+    return table_printf(table, "%s, %s wall", table_get(table, row, "report").text, text_string(&time));
+}
+
+static bool same_section(const pk_table *table, const struct row *a, const struct row *b)
+{
+    return table_get(table, a, "rank").integer == table_get(table, b, "rank").integer &&
+           table_get(table, a, "wrapper").integer == table_get(table, b, "wrapper").integer;
+}
+
+/* A section for each report. --top counts rows over all of them; a terminal otherwise shows the start of each. */
+static pk_error *lay_out(struct query *query)
+{
+    pk_table *table = query->table;
+    bool brief = query->options->top == NOT_GIVEN && query->top < table->rows.len,
+         by_input = table_find(table, span_of("input")) != NO_COLUMN;
+    row_vec rows = {0};
+    FOR_ROWS (row, table)
+        name_costliest(table, row);
+    screen_columns(table, query->grouping->screen, table->rows.len);
+    size_t first = 0;
+    for (size_t end; first < table->rows.len && (brief || first < query->top || !first); first = end) {
+        const struct row *leader = table->rows.at[first];
+        for (end = first; end < table->rows.len && same_section(table, leader, table->rows.at[end]);)
+            end++;
+        size_t shown = !brief ? query->top : first + (first ? SCREEN_ROWS_OF_OTHERS : SCREEN_ROWS_OF_FIRST);
+        bool is_wrapper = table_get(table, leader, "wrapper").integer;
+        if (first || is_wrapper || table_get(table, leader, "rank").integer != 1)
+            screen_row(table, &rows, ROW_SECTION, section_title(table, leader));
+        for (size_t i = first; i < shown && i < end; i++)
+            table_keep_row(table, &rows, table->rows.at[i]);
+        screen_rest(table, &rows, shown, end, !is_wrapper && (by_input || !table_get(table, leader, "nested").integer));
+    }
+    if (first < table->rows.len)
+        text_printf(&table->footer, "%zu more rows, set aside or in other reports (--all)\n", table->rows.len - first);
+    if (table->rows.len && table_get(table, table->rows.at[0], "nested").integer && !by_input)
+        text_put(&table->footer, "a trace's rows contain each other, so their shares add up to more than 100%\n");
+    table_replace_rows(table, &rows);
+    return NULL;
+}
+
+const struct view passes_view = {"passes",
+                                 PART_PASSES,
+                                 ALL_OF(columns),
+                                 ALL_OF(groupings),
+                                 head,
+                                 "its timer tables have no whole row; save all of the compiler's standard error",
+                                 .screen_needs = "report max_instance wrapper input instance_s " PRIVATE,
+                                 .lay_out = lay_out};

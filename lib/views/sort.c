@@ -1,0 +1,107 @@
+/* Rows are sorted here and not by SQLite, whose sorter would carry every long name along. */
+#include "views/refine.h"
+
+#include <math.h>
+
+enum { MOST_KEYS = 16 };
+
+struct order {
+    struct key {
+        size_t column;
+        bool falls;
+    } keys[MOST_KEYS];
+    size_t count;
+};
+
+/* The first key as a number sits beside the row, so that most comparisons touch no row. */
+struct entry {
+    double rank;
+    struct row *row;
+};
+
+static int compare_cells(const struct cell *a, const struct cell *b)
+{
+    if (a->type == PK_TEXT && b->type == PK_TEXT) {
+        int order = a->text == b->text ? 0 : memcmp(a->text, b->text, a->len < b->len ? a->len : b->len);
+        return order ? order : ORDER(a->len, b->len);
+    }
+    if (a->type == PK_TEXT || b->type == PK_TEXT)
+        return a->type == PK_TEXT ? 1 : -1;
+    return a->type == PK_INTEGER && b->type == PK_INTEGER ? ORDER(a->integer, b->integer)
+                                                          : ORDER(cell_number(*a), cell_number(*b));
+}
+
+/* What is unknown comes last in either direction. */
+static bool comes_after(const struct order *order, struct entry a, struct entry b)
+{
+    if (a.rank != b.rank)
+        return a.rank > b.rank;
+    for (const struct key *key = order->keys; key < order->keys + order->count; key++) {
+        const struct cell *left = &a.row->cells[key->column], *right = &b.row->cells[key->column];
+        if (left->type == PK_UNKNOWN || right->type == PK_UNKNOWN) {
+            if (left->type != right->type)
+                return left->type == PK_UNKNOWN;
+            continue;
+        }
+        int result = compare_cells(left, right);
+        if (result)
+            return key->falls ? result < 0 : result > 0;
+    }
+    return false;
+}
+
+/* A merge sort, since ties must keep their order. Returns whichever of the two arrays holds the result. */
+static struct entry *merge_sort(const struct order *order, struct entry *from, struct entry *to, size_t count)
+{
+    for (size_t run = 1; run < count; run *= 2) {
+        for (size_t start = 0; start < count; start += 2 * run) {
+            size_t middle = start + run < count ? start + run : count,
+                   end = middle + run < count ? middle + run : count;
+            for (size_t left = start, right = middle, out = start; out < end; out++)
+                to[out] = left == middle || (right < end && comes_after(order, from[left], from[right])) ? from[right++]
+                                                                                                         : from[left++];
+        }
+        struct entry *done = to;
+        to = from;
+        from = done;
+    }
+    return from;
+}
+
+static pk_error *parse_order(const pk_table *table, const char *text, const char *choices, struct order *order)
+{
+    for (struct span rest = span_of(text), word; (word = take_listed(&rest)).len && order->count < MOST_KEYS;) {
+        struct span name = span_until(&word, ':');
+        size_t column = table_find(table, name);
+        if (column == NO_COLUMN)
+            return error_no_column(table, name, choices);
+        if (word.len && !span_among(word, "asc desc"))
+            return errorf(PK_ERROR_USAGE, "--sort takes COLUMN, COLUMN:asc or COLUMN:desc, not '%s'", text);
+        order->keys[order->count++] =
+            (struct key){column, word.len ? span_is(word, "desc") : table->columns.at[column].unit != UNIT_TEXT};
+    }
+    return order->count ? NULL : errorf(PK_ERROR_USAGE, "--sort needs the name of a column");
+}
+
+pk_error *sort_rows(pk_table *table, size_t first_row, const char *text, const char *choices)
+{
+    AUTO(arena_free) struct arena arena = {0};
+    struct order order = {0};
+    TRY(parse_order(table, text, choices, &order));
+    size_t count = table->rows.len - first_row;
+    struct entry *entries = arena_array(&arena, 2 * count, struct entry);
+    NEED(entries);
+    for (size_t i = 0; i < count; i++) {
+        struct row *row = table->rows.at[first_row + i];
+        struct cell cell = row->cells[order.keys[0].column];
+        double rank = cell.type == PK_TEXT ? 1e300 : cell_number(cell);
+        entries[i] = (struct entry){cell.type == PK_UNKNOWN ? (double)INFINITY
+                                    : order.keys[0].falls   ? -rank
+                                                            : rank,
+                                    row};
+    }
+    entries = merge_sort(&order, entries, entries + count, count);
+    for (size_t i = 0; i < count; i++)
+        table->rows.at[first_row + i] = entries[i].row;
+    return NULL;
+}
