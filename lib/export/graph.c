@@ -1,0 +1,271 @@
+/* The picture of a profile: which nodes to draw, and what to write on them. */
+#include "analysis/prune.h"
+#include "base/c_locale.h"
+#include "base/pattern.h"
+#include "base/utf8.h"
+#include "export/flow.h"
+#include "profkit/export.h"
+#include "render/render.h"
+#include "table/figures.h"
+#include "table/names.h"
+
+#include <math.h>
+
+enum { USUAL_NODES = 80, LINE_WIDTH = 28, LABEL_WIDTH = 72, TOOLTIP_WIDTH = 600 };
+
+/* How many of the drawn nodes would have this label. */
+struct brief_name {
+    text_id text;
+    uint32_t count;
+};
+
+struct painter {
+    struct flow flow;
+    const pk_options *options;
+    struct picture picture;
+    SET(struct brief_name, 1) briefs;
+    struct strings brief_texts;
+    struct text text, name, scratch;
+};
+
+static pk_error *mark_matches(struct flow *flow, const char *option, const char *source, uint32_t flag)
+{
+    AUTO(pattern_free) struct pattern pattern = {0};
+    size_t count = 0;
+    TRY(pattern_compile(&pattern, option, source));
+    for (size_t i = 0; source && i < flow->graph.nodes.len; i++)
+        if (pattern_matches(&pattern, flow_text(flow, flow->labels.at[i].name).at)) {
+            flow->graph.nodes.at[i].flags |= flag;
+            count++;
+        }
+    if (source && flag == NODE_FOCUS && !count)
+        return errorf(PK_ERROR_INPUT, "%s: no name matches --focus '%s'; list the names with profkit FILE --all",
+                      flow->inputs.at, source);
+    return NULL;
+}
+
+/* What lies between the loader and main() is the same in every program. It goes, unless it has a cost of its own. */
+static void skip_start_up(struct flow *flow, double least_share)
+{
+    const struct callgraph *graph = &flow->graph;
+    int64_t main_cost = 0;
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (span_is(flow_text(flow, flow->labels.at[i].name), "main"))
+            main_cost = amount_max(main_cost, graph->nodes.at[i].inclusive);
+    for (size_t i = 0; main_cost > graph->total / 10 * 9 && i < graph->nodes.len; i++) {
+        struct span name = flow_text(flow, flow->labels.at[i].name);
+        struct graph_node *node = &graph->nodes.at[i];
+        if (node->inclusive >= main_cost && (double)node->self <= least_share * (double)graph->total &&
+            (span_starts(name, "(below main)") || span_starts(name, "__libc_start") || span_starts(name, "0x") ||
+             span_is(name, "_start")))
+            node->flags |= NODE_SKIPPED;
+    }
+}
+
+static double share_of(const struct painter *painter, int64_t amount)
+{
+    int64_t total = painter->flow.graph.total;
+    return amount > 0 && total > 0 ? fmin((double)amount / (double)total, 1) : 0;
+}
+
+/* Breaks after "::", a space or a separator, once a line is long enough. */
+static void add_wrapped(struct text *text, struct span name)
+{
+    size_t lines = (name.len + LINE_WIDTH - 1) / LINE_WIDTH, width = lines > 1 ? name.len / lines : SIZE_MAX,
+           column = 0;
+    for (size_t i = 0; i < name.len; i++, column++) {
+        char before = (char)(i ? name.at[i - 1] : 0);
+        bool may_break =
+            name.at[i] != ':' && (before == ':' || before == ' ' || before == '/' || before == ',' ||
+                                  (column > LINE_WIDTH && (before == '_' || (name.at[i] >= 'A' && name.at[i] <= 'Z'))));
+        if (may_break && column * 4 >= width * 3 && width != SIZE_MAX && name.len - i > 3) {
+            text_char(text, '\n');
+            column = 0;
+        }
+        text_char(text, name.at[i]);
+    }
+}
+
+/* Leaves the printable name in `name`, and its brief form in `scratch`. */
+static struct brief_name *brief_of(struct painter *painter, size_t node)
+{
+    painter->name.len = painter->scratch.len = 0;
+    text_printable(&painter->name, flow_text(&painter->flow, painter->flow.labels.at[node].name));
+    if (painter->flow.part == PART_BUILD)
+        text_add(&painter->scratch, text_span(&painter->name));
+    else
+        name_brief(&painter->scratch, text_span(&painter->name));
+    struct brief_name key = {.text = strings_add(&painter->brief_texts, text_span(&painter->scratch))};
+    uint32_t id = key.text ? set_add(&painter->briefs, &key) : 0;
+    return id ? &painter->briefs.at[id] : NULL;
+}
+
+static void add_cost(struct painter *painter, int64_t cost, bool estimated)
+{
+    const struct flow *flow = &painter->flow;
+    text_put(&painter->text, estimated ? "~" : "");
+    if (flow->part != PART_FUNCTIONS) {
+        figure_cost(&painter->text, (double)cost / (double)flow->basis.scale, flow_text(flow, flow->basis.unit).at);
+        text_put(&painter->text, ", ");
+    }
+    figure_percent(&painter->text, 100 * share_of(painter, cost));
+}
+
+static void add_count(struct painter *painter, int64_t count, const char *separator)
+{
+    if (count <= 0 || (count == 1 && painter->flow.part != PART_LEAK_TREE))
+        return;
+    text_separate(&painter->text, separator);
+    figure_cost(&painter->text, (double)count, "");
+    text_put(&painter->text, painter->flow.part != PART_LEAK_TREE ? "×" : count == 1 ? " block" : " blocks");
+}
+
+static const char *keep_text(struct painter *painter)
+{
+    const char *kept = arena_copy(&painter->picture.text, text_span(&painter->text));
+    painter->text.len = 0;
+    return kept;
+}
+
+static void add_figures(struct painter *painter, const struct graph_node *node)
+{
+    if (painter->flow.graph.total <= 0)
+        return;
+    int64_t inclusive = amount_max(node->inclusive, node->self);
+    bool shows_self = painter->flow.part == PART_FUNCTIONS && share_of(painter, node->self) >= 0.0005;
+    text_char(&painter->text, '\n');
+    if (!shows_self || share_of(painter, inclusive - node->self) >= 0.0005) {
+        add_cost(painter, inclusive, node->flags & COST_ESTIMATED);
+        text_put(&painter->text, shows_self ? ", " : "");
+    }
+    if (shows_self) {
+        text_put(&painter->text, "self ");
+        add_cost(painter, node->self, false);
+    }
+}
+
+/* Functions that would have one label get more of their names, and their file. */
+static pk_error *paint_node(struct painter *painter, size_t at)
+{
+    AUTO(text_free) struct text label = {0};
+    const struct graph_node *node = &painter->flow.graph.nodes.at[at];
+    const struct flow_label *described = &painter->flow.labels.at[at];
+    const struct brief_name *brief = brief_of(painter, at);
+    NEED(brief);
+    bool ambiguous = brief->count > 1 && painter->flow.part != PART_BUILD;
+    name_shorten(&label, text_span(ambiguous ? &painter->name : &painter->scratch), LABEL_WIDTH);
+    add_wrapped(&painter->text, text_span(&label));
+    text_id place = described->file ? described->file : described->object;
+    if (place && ((ambiguous && painter->name.len == painter->scratch.len) || span_starts(text_span(&label), "0x") ||
+                  span_is(text_span(&label), "???"))) {
+        text_put(&painter->text, "\nin ");
+        text_printable(&painter->text, utf8_fit(span_base_name(flow_text(&painter->flow, place)), LINE_WIDTH));
+    }
+    add_figures(painter, node);
+    add_count(painter, painter->flow.part == PART_BUILD ? node->calls : 0, ", ");
+    struct picture_node drawn = {node->item, keep_text(painter),
+                                 .share = share_of(painter, amount_max(node->inclusive, node->self)),
+                                 .self_share = share_of(painter, node->self)};
+    text_add(&painter->text, utf8_fit(text_span(&painter->name), TOOLTIP_WIDTH));
+    painter->text.len =
+        painter->text.len > 4 * (size_t)TOOLTIP_WIDTH ? 0 : painter->text.len; /* marks that take no room */
+    drawn.full_name = keep_text(painter);
+    NEED(!label.failed && vec_push(&painter->picture.nodes, drawn));
+    return NULL;
+}
+
+/* An edge that brings all of its callee's cost does not repeat the figure. */
+static pk_error *paint_edge(struct painter *painter, const struct graph_arc *arc, const uint32_t *positions)
+{
+    const struct graph_node *callee = &painter->flow.graph.nodes.at[arc->callee];
+    bool says_more = arc->cost != UNKNOWN && painter->flow.graph.total > 0 &&
+                     share_of(painter, callee->inclusive - arc->cost) >= 0.0005;
+    if (says_more && painter->flow.part != PART_BUILD)
+        add_cost(painter, arc->cost, arc->flags & COST_ESTIMATED);
+    add_count(painter, painter->flow.part == PART_BUILD ? 0 : arc->calls, "\n");
+    struct picture_edge edge = {positions[arc->caller], positions[arc->callee], keep_text(painter),
+                                share_of(painter, arc->cost), arc->flags & ARC_BRIDGE};
+    NEED(vec_push(&painter->picture.edges, edge));
+    return NULL;
+}
+
+static void paint_title(struct painter *painter)
+{
+    const struct flow *flow = &painter->flow;
+    bool estimates = false, bridges = false;
+    for (size_t i = 0; i < flow->graph.nodes.len; i++)
+        estimates |= (flow->graph.nodes.at[i].flags & NODE_KEPT) && (flow->graph.nodes.at[i].flags & COST_ESTIMATED);
+    for (size_t i = 0; i < flow->graph.arcs.len; i++)
+        bridges |= (flow->graph.arcs.at[i].flags & ARC_BRIDGE) != 0;
+    painter->name.len = 0;
+    text_printable(&painter->name, text_span(&flow->inputs));
+    name_shorten(&painter->text, text_span(&painter->name), LABEL_WIDTH);
+    text_put(&painter->text, ": ");
+    painter->name.len = 0;
+    text_printable(&painter->name, utf8_fit(flow_text(flow, flow->basis.unit), LABEL_WIDTH));
+    figure_amount(&painter->text, (double)flow->basis.total / (double)flow->basis.scale, text_string(&painter->name));
+    text_printf(&painter->text, "%s; %zu of %zu %s\nfill: own cost; lines: cost with all below%s%s\n ",
+                flow->part == PART_LEAK_TREE ? " leaked" : "", painter->picture.nodes.len, flow->graph.nodes.len,
+                flow->part == PART_BUILD ? "tasks, phases and passes" : "functions", estimates ? "; ~ estimated" : "",
+                bridges ? "; dashed: through others" : "");
+    painter->picture.title = keep_text(painter);
+    painter->picture.sideways = flow->part == PART_BUILD;
+}
+
+static pk_error *paint(struct painter *painter)
+{
+    struct callgraph *graph = &painter->flow.graph;
+    uint32_t *positions = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
+    NEED(positions);
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (graph->nodes.at[i].flags & NODE_KEPT) {
+            struct brief_name *brief = brief_of(painter, i);
+            NEED(brief);
+            brief->count++;
+        }
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (graph->nodes.at[i].flags & NODE_KEPT) {
+            positions[i] = (uint32_t)painter->picture.nodes.len;
+            TRY(paint_node(painter, i));
+        }
+    if (!painter->picture.nodes.len)
+        return errorf(PK_ERROR_INPUT, "%s: nothing is left to draw; lower --min-node, or loosen --ignore and --top",
+                      painter->flow.inputs.at);
+    for (size_t i = 0; i < graph->arcs.len; i++)
+        TRY(paint_edge(painter, &graph->arcs.at[i], positions));
+    paint_title(painter);
+    NEED(!painter->picture.text.failed && !painter->text.failed && !painter->name.failed && !painter->scratch.failed);
+    return NULL;
+}
+
+static pk_error *compose(struct painter *painter, pk_profile *profile)
+{
+    const pk_options *options = painter->options;
+    struct flow *flow = &painter->flow;
+    TRY(flow_load(profile, "graph", options, NODE_FOR_EACH_BRANCH, flow));
+    TRY(mark_matches(flow, "--focus", options->focus, NODE_FOCUS));
+    TRY(mark_matches(flow, "--ignore", options->ignore, NODE_IGNORED));
+    if (options->min_node > 0)
+        skip_start_up(flow, options->min_node / 100);
+    size_t most = options->top != NOT_GIVEN ? (size_t)options->top : options->all ? SIZE_MAX : USUAL_NODES;
+    TRY(callgraph_prune(&flow->graph,
+                        (struct pruning){options->min_node / 100, options->min_edge / 100, most, options->depth}));
+    return paint(painter);
+}
+
+pk_error *pk_graph(pk_profile *profile, const pk_options *options, pk_write_fn *write, void *context)
+{
+    USE_C_LOCALE;
+    struct painter painter = {.options = options_or_defaults(options)};
+    pk_error *error = compose(&painter, profile);
+    if (!error)
+        error = render_dot(&painter.picture, &(struct sink){write, .context = context});
+    flow_free(&painter.flow);
+    picture_free(&painter.picture);
+    set_free(&painter.briefs);
+    strings_free(&painter.brief_texts);
+    text_free(&painter.text);
+    text_free(&painter.name);
+    text_free(&painter.scratch);
+    return error;
+}
