@@ -1,0 +1,161 @@
+#include "cli.h"
+#include "messages.h"
+
+#include <getopt.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_OPTIONS = 64, FIRST_CODE = 256, LIST_SIZE = 1024 };
+
+struct parser {
+    struct invocation *invocation;
+    const struct option_entry *used[MOST_OPTIONS]; /* by their place in the table */
+};
+
+static bool is(const struct option_entry *option, const char *name)
+{
+    return strcmp(option->name, name) == 0;
+}
+
+static void append_word(char *list, const char *word)
+{
+    size_t len = strlen(list);
+    snprintf(list + len, LIST_SIZE - len, "%s ", word);
+}
+
+static enum status unknown_option(const char *typed, int letter)
+{
+    char names[LIST_SIZE] = "", word[64], nearest[64];
+    for (const struct option_entry *option = option_table; option->name; option++)
+        append_word(names, option->name);
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(typed + strspn(typed, "-"), "="), typed + strspn(typed, "-"));
+    if (letter >= FIRST_CODE)
+        return fail(STATUS_USAGE, "--%s takes no value", option_table[letter - FIRST_CODE].name);
+    if (pk_nearest(word, names, nearest, sizeof nearest))
+        return fail(STATUS_USAGE, "unknown option '%s'; did you mean '--%s'?", typed, nearest);
+    return fail(STATUS_USAGE, "unknown option '%s'; profkit help COMMAND lists the options", typed);
+}
+
+static enum status take_format(struct invocation *invocation, const char *format)
+{
+    if (invocation->format && strcmp(invocation->format, format) != 0)
+        return fail(STATUS_USAGE, "--%s and --%s cannot both be written; give one", invocation->format, format);
+    invocation->format = format;
+    return STATUS_DONE;
+}
+
+/* What is not the command line's own goes to the library under the same name. */
+static enum status take_option(struct invocation *invocation, const struct option_entry *option, const char *value)
+{
+    if (is(option, "csv") || is(option, "json") || is(option, "markdown"))
+        return take_format(invocation, option->name);
+    if (is(option, "to") && invocation->to)
+        return fail(STATUS_USAGE, "--to can be given only once");
+    if (is(option, "to"))
+        invocation->to_position = invocation->operand_count;
+    const char **field = is(option, "output")   ? &invocation->output
+                         : is(option, "to")     ? &invocation->to
+                         : is(option, "color")  ? &invocation->color
+                         : is(option, "delete") ? &invocation->delete_run
+                                                : NULL;
+    bool *flag = is(option, "help")      ? &invocation->wants_help
+                 : is(option, "version") ? &invocation->wants_version
+                                         : NULL;
+    if (field)
+        *field = value ? value : "always";
+    if (flag)
+        *flag = true;
+    if (is(option, "quiet"))
+        messages_quieten();
+    if (field || flag || is(option, "quiet"))
+        return STATUS_DONE;
+    invocation->view = is(option, "view") ? value : invocation->view;
+    invocation->label = is(option, "label") ? value : invocation->label;
+    invocation->has_gate |= is(option, "fail-if");
+    return fail_with(pk_options_set(invocation->options, option->name, value ? value : "1"));
+}
+
+static bool is_when(const char *word)
+{
+    return strcmp(word, "auto") == 0 || strcmp(word, "always") == 0 || strcmp(word, "never") == 0;
+}
+
+static const struct option_entry *entry_of(int code)
+{
+    const struct option_entry *option = option_table;
+    while (code < FIRST_CODE && option->letter != code)
+        option++;
+    return code < FIRST_CODE ? option : &option_table[code - FIRST_CODE];
+}
+
+/* The leading "-" keeps operands in their place among the options, which --to needs. */
+static enum status scan(struct parser *parser, int count, char **arguments)
+{
+    struct invocation *invocation = parser->invocation;
+    struct option longs[MOST_OPTIONS] = {0};
+    for (int i = 0; option_table[i].name; i++)
+        longs[i] = (struct option){option_table[i].name,
+                                   is(&option_table[i], "color") ? optional_argument
+                                   : option_table[i].argument    ? required_argument
+                                                                 : no_argument,
+                                   NULL, FIRST_CODE + i};
+    enum status status = STATUS_DONE;
+    for (int code, at = optind; !status && (code = getopt_long(count, arguments, "-:o:qh", longs, NULL)) != -1;
+         at = optind) {
+        if (code == 1) {
+            invocation->operands[invocation->operand_count++] = optarg;
+        } else if (code == ':') {
+            status = fail(STATUS_USAGE, "%s needs a value", arguments[at]);
+        } else if (code == '?') {
+            status = unknown_option(arguments[at], optopt);
+        } else {
+            const struct option_entry *option = entry_of(code);
+            bool takes_next = is(option, "color") && !optarg && optind < count && is_when(arguments[optind]);
+            parser->used[option - option_table] = option;
+            status = take_option(invocation, option,
+                                 takes_next         ? arguments[optind++]
+                                 : option->argument ? optarg
+                                                    : NULL);
+        }
+    }
+    while (!status && optind < count)
+        invocation->operands[invocation->operand_count++] = arguments[optind++];
+    return status;
+}
+
+/* The first operand is a command unless it could be an input. */
+static enum status choose_command(struct invocation *invocation)
+{
+    const char *first = invocation->operand_count ? invocation->operands[0] : "";
+    char names[LIST_SIZE] = "", nearest[64];
+    if ((invocation->command = find_command(first))) {
+        invocation->operands++;
+        invocation->operand_count--;
+        invocation->to_position -= invocation->to_position > 0;
+        return STATUS_DONE;
+    }
+    invocation->command = &natural_command;
+    for (const struct command *command = command_table; command->name; command++)
+        append_word(names, command->name);
+    if (*first && !strpbrk(first, "./@") && access(first, F_OK) != 0 &&
+        pk_nearest(first, names, nearest, sizeof nearest))
+        return fail(STATUS_USAGE, "'%s' is neither a command nor a file; did you mean '%s'?", first, nearest);
+    return STATUS_DONE;
+}
+
+enum status parse_arguments(int count, char **arguments, struct invocation *invocation)
+{
+    struct parser parser = {.invocation = invocation};
+    enum status status = scan(&parser, count, arguments);
+    if (status || (status = choose_command(invocation)) || invocation->wants_help)
+        return status;
+    const char *name = invocation->command->name;
+    for (size_t i = 0; i < MOST_OPTIONS; i++)
+        if (parser.used[i] && !(parser.used[i]->group & invocation->command->groups))
+            return name ? fail(STATUS_USAGE, "%s has no option --%s; see profkit help %s", name, parser.used[i]->name,
+                               name)
+                        : fail(STATUS_USAGE, "--%s needs a command; see profkit --help", parser.used[i]->name);
+    if (invocation->color && !is_when(invocation->color))
+        return fail(STATUS_USAGE, "--color takes auto, always or never, not '%s'", invocation->color);
+    return STATUS_DONE;
+}

@@ -1,0 +1,88 @@
+/* The command line. It uses only the library's public interface, which shows that an embedder can do all it does. */
+#pragma once
+
+#include "profkit/profkit.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+enum status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_TRIPPED = 3 };
+
+/* Options come in groups, and each command takes some of the groups. */
+enum group {
+    GROUP_GENERAL = 1 << 0,
+    GROUP_INPUT = 1 << 1,
+    GROUP_STORE = 1 << 2,
+    GROUP_OUTPUT = 1 << 3,
+    GROUP_TABLE = 1 << 4,
+    GROUP_TOP = 1 << 5,
+    GROUP_BY = 1 << 6,
+    GROUP_METRIC = 1 << 7,
+    GROUP_FOLD = 1 << 8,
+    GROUP_HIDE = 1 << 9,
+    GROUP_TASK = 1 << 10,
+    GROUP_SOURCE = 1 << 11,
+    GROUP_GRAPH = 1 << 12,
+    GROUP_COMPARE = 1 << 13,
+    GROUP_TO = 1 << 14,
+    GROUP_IMPORT = 1 << 15,
+    GROUP_RUNS = 1 << 16,
+};
+
+struct option_entry {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* or NULL for a switch */
+    enum group group;
+    const char *help;
+};
+
+struct invocation;
+
+struct command {
+    const char *name, *operands, *summary;
+    const char *examples; /* one to a line, each without "profkit " */
+    unsigned groups;
+    enum status (*run)(struct invocation *invocation);
+};
+
+/* From these two tables come parsing, --help, the manual page and the completions. Each ends with a NULL name. */
+extern const struct option_entry option_table[];
+extern const struct command command_table[];
+
+/* What "profkit FILE..." runs. */
+extern const struct command natural_command;
+
+const struct command *find_command(const char *name);
+
+struct invocation {
+    const struct command *command;
+    pk_options *options;
+    char **operands;
+    int operand_count;
+    int to_position;    /* how many operands came before --to, or -1 */
+    const char *to;     /* its value, for export */
+    const char *format; /* of tables: from --csv and its like, or NULL */
+    const char *output; /* of -o */
+    const char *view, *color, *label, *delete_run;
+    bool has_gate, wants_help, wants_version;
+};
+
+enum status parse_arguments(int count, char **arguments, struct invocation *invocation);
+
+enum status run_view(struct invocation *invocation);
+enum status run_diff(struct invocation *invocation);
+enum status run_graph(struct invocation *invocation);
+enum status run_export(struct invocation *invocation);
+enum status run_import(struct invocation *invocation);
+enum status run_runs(struct invocation *invocation);
+enum status run_history(struct invocation *invocation);
+enum status run_sql(struct invocation *invocation);
+enum status run_help(struct invocation *invocation);
+enum status run_completions(struct invocation *invocation);
+
+void print_help(const struct command *command, FILE *stream);
+void print_manual_page(void);

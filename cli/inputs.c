@@ -1,0 +1,102 @@
+#include "inputs.h"
+
+#include "messages.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool stdin_has_input(void)
+{
+    struct stat status;
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    int waiting = 0;
+    if (fstat(STDIN_FILENO, &status) != 0)
+        return false;
+    if (S_ISREG(status.st_mode))
+        return status.st_size > 0;
+    return (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) && poll(&input, 1, -1) == 1 &&
+           ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
+}
+
+static pk_error *add_operand(pk_loader *loader, const char *operand)
+{
+    if (strcmp(operand, "-") == 0)
+        return pk_loader_add_fd(loader, "standard input", STDIN_FILENO);
+    return *operand == '@' ? pk_loader_add_run(loader, operand + 1) : pk_loader_add_path(loader, operand);
+}
+
+static pk_error *start_loader(const struct invocation *invocation, int first, int end, const char *want,
+                              pk_loader **loader)
+{
+    pk_error *error = pk_loader_new(invocation->options, loader);
+    if (!error && want)
+        error = pk_loader_want(*loader, want);
+    for (int i = first; !error && i < end; i++)
+        error = add_operand(*loader, invocation->operands[i]);
+    return error;
+}
+
+enum status load_inputs(const struct invocation *invocation, int first, const char *want, pk_profile **profile)
+{
+    bool unnamed = first == invocation->operand_count, piped = unnamed && stdin_has_input();
+    if (unnamed && !piped && invocation->has_gate)
+        return fail(STATUS_USAGE, "a gate does not look for its input, since it might find a stale one; name the file");
+    pk_loader *loader = NULL;
+    pk_error *error = start_loader(invocation, first, invocation->operand_count, want, &loader);
+    if (!error && unnamed)
+        error = piped ? add_operand(loader, "-") : pk_loader_add_newest(loader, ".");
+    if (!error)
+        error = pk_loader_finish(loader, profile);
+    pk_loader_free(loader);
+    return fail_with(error);
+}
+
+static enum status load_side(const struct invocation *invocation, int first, int end, const char *want,
+                             pk_profile ***profiles, size_t *count)
+{
+    pk_loader *loader = NULL;
+    pk_profile *profile = NULL;
+    pk_error *error = start_loader(invocation, first, end, want, &loader);
+    while (!error && !(error = pk_loader_next(loader, &profile)) && profile) {
+        pk_profile **grown = realloc(*profiles, (*count + 1) * sizeof(pk_profile *));
+        if (!grown)
+            break;
+        *profiles = grown;
+        grown[(*count)++] = profile;
+        profile = NULL;
+    }
+    enum status status = profile ? fail(STATUS_FAILED, "out of memory") : fail_with(error);
+    pk_profile_free(profile);
+    pk_loader_free(loader);
+    return status;
+}
+
+enum status load_sides(struct invocation *invocation, const char *want, struct sides *sides)
+{
+    int split = invocation->to ? invocation->to_position : 1;
+    if (invocation->to ? split == 0 : invocation->operand_count != 2)
+        return fail(STATUS_USAGE, "a comparison takes OLD NEW, or OLD... --to NEW...");
+    if (invocation->to) {
+        char **operands = invocation->operands;
+        memmove(operands + split + 1, operands + split,
+                (size_t)(invocation->operand_count++ - split) * sizeof *operands);
+        operands[split] = (char *)invocation->to;
+    }
+    enum status status = load_side(invocation, 0, split, want, &sides->profiles[0], &sides->counts[0]);
+    return status
+               ? status
+               : load_side(invocation, split, invocation->operand_count, want, &sides->profiles[1], &sides->counts[1]);
+}
+
+void sides_free(struct sides *sides)
+{
+    for (size_t side = 0; side < COUNT_OF(sides->counts); side++) {
+        for (size_t i = 0; i < sides->counts[side]; i++)
+            pk_profile_free(sides->profiles[side][i]);
+        free(sides->profiles[side]);
+    }
+}

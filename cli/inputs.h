@@ -1,0 +1,21 @@
+/* From operands to profiles. */
+#pragma once
+
+#include "cli.h"
+
+/* Loads the operands from `first` on, for what the command `want` needs, or everything if that is NULL. With none, it
+ * takes standard input, or else the newest input in the current directory. */
+enum status load_inputs(const struct invocation *invocation, int first, const char *want, pk_profile **profile);
+
+/* Whether standard input is a pipe or a file, and is not empty. It waits until that is known. */
+bool stdin_has_input(void);
+
+/* The repetitions of the two sides of a comparison. */
+struct sides {
+    pk_profile **profiles[2];
+    size_t counts[2];
+};
+
+/* Takes OLD NEW, or OLD... --to NEW... Free the sides after a failure too. */
+enum status load_sides(struct invocation *invocation, const char *want, struct sides *sides);
+void sides_free(struct sides *sides);
