@@ -15,7 +15,7 @@ add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE _FILE
 
 # The library. Each embedded file becomes a C string named after it, such as derived_sql.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c formats/*.c)
-file(GLOB embedded_files CONFIGURE_DEPENDS lib/model/*.sql)
+file(GLOB embedded_files CONFIGURE_DEPENDS lib/model/*.sql lib/export/page/*.html lib/export/page/*.css lib/export/page/*.js)
 foreach(file IN LISTS embedded_files)
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER ${name} name)
@@ -48,3 +48,8 @@ set_target_properties(profkit_program PROPERTIES OUTPUT_NAME profkit)
 string(REGEX MATCH "^[0-9]+" graphviz_major "${GVC_VERSION}")
 target_compile_definitions(profkit_program PRIVATE GRAPHVIZ_MAJOR=${graphviz_major})
 target_link_libraries(profkit_program PRIVATE profkit_static PkgConfig::GVC)
+
+if(PROFKIT_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

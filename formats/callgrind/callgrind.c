@@ -259,11 +259,11 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
 }
 
 /* A cut number still parses. So in a file that must end with its totals, a last line without a line end is left out,
- * unless it is those totals. Hand-written files often just lack the line end. */
+ * unless it is those totals. Hand-written files often just lack the line end, and some of them have Xdebug's header. */
 static bool is_fragment(const struct callgrind *reader, struct span line)
 {
-    return reader->lines.unterminated && callgrind_states_totals(reader) && !span_starts(line, "totals:") &&
-           !span_starts(line, "summary:");
+    return reader->lines.unterminated && callgrind_states_totals(reader) && reader->producer != PRODUCER_XDEBUG_3 &&
+           !span_starts(line, "totals:") && !span_starts(line, "summary:");
 }
 
 static pk_error *read_lines(struct callgrind *reader)

@@ -13,8 +13,8 @@ static size_t unify_line_ends(char *bytes, size_t len, bool *after_cr)
     char *out = bytes;
     struct span rest = {bytes, len};
     while (rest.len) {
-        if (*after_cr && *rest.at == '\n')
-            rest = span_from(rest, 1);
+        if (*after_cr && span_take(&rest, "\n"))
+            *after_cr = false;
         size_t before = rest.len;
         struct span run = span_until(&rest, '\r');
         if (out != run.at)

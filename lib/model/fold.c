@@ -7,8 +7,9 @@ struct folder {
     const pk_options *options;
     uint32_t metric, input_flags;
     struct folded *folded;
-    uint32_t *same_as; /* by item */
-    bool separated;    /* a name without a recursion level is never on the stack twice */
+    uint32_t *same_as;  /* by item */
+    uint32_t *shown_by; /* by item: the node that bears its name, plus 1 */
+    bool separated;     /* a name without a recursion level is never on the stack twice */
 };
 
 static bool is_function(const struct facts *facts, uint32_t item)
@@ -77,11 +78,11 @@ static pk_error *place(struct folder *folder, uint32_t id)
     uint32_t flags = items[shown].flags;
     if (items[shown].base && !folder->options->keep_contexts)
         shown = items[shown].base;
-    if (node_of[shown] == NO_NODE) {
-        node_of[shown] = (uint32_t)graph->nodes.len;
+    if (!folder->shown_by[shown]) {
         NEED(vec_push(&graph->nodes, (struct graph_node){.item = shown, .flags = NODE_UNMEASURED}));
+        folder->shown_by[shown] = (uint32_t)graph->nodes.len;
     }
-    struct graph_node *node = &graph->nodes.at[node_of[id] = node_of[shown]];
+    struct graph_node *node = &graph->nodes.at[node_of[id] = folder->shown_by[shown] - 1];
     if (flags & ITEM_DEFINED)
         node->flags &= ~(uint32_t)NODE_UNMEASURED;
     if (is_outermost(folder, id) && (flags & ITEM_DEFINED))
@@ -188,7 +189,8 @@ pk_error *fold_functions(const struct deriving *deriving, uint32_t metric, struc
                             .folded = folded};
     folder.same_as = arena_array(&folded->arena, facts->items.len, uint32_t);
     folded->node_of = arena_array(&folded->arena, facts->items.len, uint32_t);
-    NEED(folder.same_as && folded->node_of && vec_reserve(&folded->graph.nodes, facts->items.len));
+    folder.shown_by = arena_array(&folded->arena, facts->items.len, uint32_t);
+    NEED(!folded->arena.failed && vec_reserve(&folded->graph.nodes, facts->items.len));
     memset(folded->node_of, 0xFF, facts->items.len * sizeof(uint32_t));
     TRY(bind_names(&folder));
     folder.separated = recursion_is_separated(&folder);
