@@ -9,7 +9,19 @@ endif()
 find_package(Iconv REQUIRED)
 
 # The C++ runtime has the demangler.
-set(PROFKIT_LIBRARIES PkgConfig::PROFKIT_NEEDED Threads::Threads Iconv::Iconv m $<IF:$<PLATFORM_ID:Darwin>,c++,stdc++>)
-if(LIBDW_FOUND)
+if(APPLE)
+    set(runtime_libraries -lm -lc++)
+else()
+    set(runtime_libraries -lm -lstdc++)
+endif()
+
+# PROFKIT_STATIC_FLAGS say the same as PROFKIT_LIBRARIES, for profkit.pc.
+set(PROFKIT_LIBRARIES PkgConfig::PROFKIT_NEEDED Threads::Threads Iconv::Iconv ${runtime_libraries})
+set(PROFKIT_STATIC_FLAGS ${PROFKIT_NEEDED_STATIC_LDFLAGS} -pthread ${runtime_libraries})
+if(NOT Iconv_IS_BUILT_IN)
+    list(APPEND PROFKIT_STATIC_FLAGS -liconv)
+endif()
+if(PROFKIT_LIBDW AND LIBDW_FOUND)
     list(APPEND PROFKIT_LIBRARIES PkgConfig::LIBDW)
+    list(PREPEND PROFKIT_STATIC_FLAGS ${LIBDW_STATIC_LDFLAGS})
 endif()

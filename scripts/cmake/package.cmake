@@ -1,0 +1,18 @@
+# The Debian package that cpack makes.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The profkit project")
+set(CPACK_PACKAGE_DESCRIPTION "profkit reads the output of gprof, Callgrind, Memcheck, Gradle and compilers' timers.
+This package has the program, the libraries and their headers.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+# Graphviz loads its layout and picture plug-ins at run time, where dpkg-shlibdeps cannot see them. Whichever packages
+# hold them, graphviz depends on those, and it also has dot.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS graphviz)
+
+# Under /usr, Debian's zsh looks in vendor-completions and not in site-functions.
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian_layout.cmake)
+include(CPack)
