@@ -1,5 +1,6 @@
 #include "formats/callgrind/callgrind.h"
 
+#include "formats/callgrind/short_lines.h"
 #include "io/prefix.h"
 
 static const char *skip_blanks(const char *at)
@@ -258,6 +259,50 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
     return end;
 }
 
+static bool is_jump(const char *at)
+{
+    return memcmp(at, "jcnd=", 5) == 0 || memcmp(at, "jump=", 5) == 0;
+}
+
+static bool expects_own_costs(const struct callgrind *reader)
+{
+    return reader->entered && reader->next == NEXT_SELF && reader->in_part && !reader->part_closed &&
+           !reader->junk_line && !reader->terms.len && reader->column_count &&
+           reader->line_column + 1 == (int)reader->positions && reader->positions - 1 < 2 && reader->line > INT32_MIN &&
+           reader->line < UINT32_MAX;
+}
+
+static void charge_run(struct callgrind *reader, int64_t cost)
+{
+    struct builder *builder = reader->builder;
+    builder_fits(builder, amount_add(&reader->sums[0], cost));
+    builder_add(builder, &builder->facts.self, reader->metrics[0], reader->function, cost);
+}
+
+/* Fast path: takes a run of a function's short lines and jumps, and returns the first line that is neither. A block
+ * has too few lines for their sum or their steps to overflow. */
+static const char *read_short_lines(struct callgrind *reader, const char *at, const char *block_end)
+{
+    const bool two_positions = reader->positions == 2, keeps_lines = reader->keeps_lines;
+    int64_t line = reader->line, sum = 0, cost;
+    uint64_t count = 0;
+    for (; at < block_end; at++, count++) {
+        unsigned len = take_short_line(at, two_positions, &line, &cost);
+        if (!len && !is_jump(at))
+            break;
+        at = len ? at + len : line_end(at, block_end);
+        sum += len ? cost : 0;
+        if (keeps_lines && len && cost) {
+            reader->line = line;
+            charge_line(reader, &cost, 1);
+        }
+    }
+    reader->line = line;
+    reader->lines.number += count;
+    charge_run(reader, sum);
+    return at;
+}
+
 /* A cut number still parses. So in a file that must end with its totals, a last line without a line end is left out,
  * unless it is those totals. Hand-written files often just lack the line end, and some of them have Xdebug's header. */
 static bool is_fragment(const struct callgrind *reader, struct span line)
@@ -272,9 +317,11 @@ static pk_error *read_lines(struct callgrind *reader)
         TRY(lines_block(&reader->lines, &block));
         if (!block.len || is_fragment(reader, block))
             break;
-        for (const char *at = block.at, *end = span_end(block); at < end; at++) {
+        for (const char *at = block.at, *end = span_end(block); at < end;) {
             reader->lines.number++;
-            at = read_line(reader, at, end);
+            at = read_line(reader, at, end) + 1;
+            if (!is_letter(*at) && expects_own_costs(reader))
+                at = read_short_lines(reader, at, end);
             TRY(reading_check(reader->reading, reader->lines.number));
         }
     }

@@ -124,7 +124,7 @@ static void end_part(struct callgrind *reader)
         warn_of_cut(reader, needs_totals ? "it ends without a 'totals:' line" : "it ends without a 'summary:' line");
     for (size_t i = 0; i < reader->event_count; i++)
         builder_whole(reader->builder, reader->input, reader->metrics[i], reader->sums[i]);
-    reader->in_part = reader->part_closed = false;
+    reader->in_part = reader->part_closed = reader->entered = false;
     reader->summary = UNKNOWN;
     reader->next = NEXT_SELF;
     reader->line = 0;

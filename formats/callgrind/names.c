@@ -1,7 +1,7 @@
 #include "formats/callgrind/callgrind.h"
 
 /* A number from the file never sizes the dense table by more than this beyond the names defined so far. */
-enum { DENSE_SLACK = 1 << 16, DENSE_FACTOR = 8 };
+enum { DENSE_SLACK = 1 << 16, DENSE_FACTOR = 32 };
 
 /* Takes "(7)". Only a digit after the parenthesis makes an id: "(below main)" is a name. */
 static bool take_id(struct span *s, uint64_t *number)

@@ -244,4 +244,5 @@ static void gprof_drop(void *state)
     text_free(&gprof->scratch);
 }
 
-const struct dialect gprof_dialect = {FORMAT_GPROF, sizeof(struct gprof), gprof_line, finish_report, gprof_drop};
+const struct dialect gprof_dialect = {FORMAT_GPROF, sizeof(struct gprof), gprof_line, .end = finish_report,
+                                      .drop = gprof_drop};

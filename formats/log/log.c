@@ -65,11 +65,15 @@ static bool build_result(struct reader_state *reader, struct span line)
     return true;
 }
 
-static void offer(struct reader_state *reader, struct span line)
+static void take_lines(struct reader_state *reader, struct span *block)
 {
-    for (size_t i = 0; i < reader->listener_count; i++)
-        if (reader->listeners[i].dialect->line(&reader->log, reader->listeners[i].state, line))
+    struct span line = prefix_strip(lines_take(&reader->log.lines, block));
+    for (const struct listener *to = reader->listeners; to < reader->listeners + reader->listener_count; to++)
+        if (to->dialect->line(&reader->log, to->state, line)) {
+            if (to->dialect->run)
+                to->dialect->run(&reader->log, to->state, block);
             return;
+        }
     if (!task_header(reader, line))
         build_result(reader, line);
 }
@@ -102,7 +106,7 @@ static pk_error *read_log(struct reader_state *reader)
     for (struct span block = {"", 1}; block.len;) {
         TRY(lines_block(&log->lines, &block));
         for (struct span rest = block; rest.len;) {
-            offer(reader, prefix_strip(lines_take(&log->lines, &rest)));
+            take_lines(reader, &rest);
             TRY(reading_check(log->reading, log->lines.number));
         }
     }

@@ -23,6 +23,9 @@ struct dialect {
 
     void (*end)(struct log *log, void *state); /* may be NULL, as may `drop` */
     void (*drop)(void *state);
+
+    /* A fast path, which may be NULL: after a line of its own, takes the lines that plainly follow on from it. */
+    void (*run)(struct log *log, void *state, struct span *block);
 };
 
 /* The input for one of the log's formats, which is added on first use. */

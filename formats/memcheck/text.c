@@ -204,5 +204,5 @@ static void memcheck_drop(void *state)
     text_free(&memcheck->held);
 }
 
-const struct dialect memcheck_dialect = {FORMAT_MEMCHECK, sizeof(struct memcheck), memcheck_line, memcheck_end,
-                                         memcheck_drop};
+const struct dialect memcheck_dialect = {FORMAT_MEMCHECK, sizeof(struct memcheck), memcheck_line, .end = memcheck_end,
+                                         .drop = memcheck_drop};

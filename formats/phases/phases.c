@@ -80,7 +80,7 @@ static void describe_title(struct log *log, struct title *title)
 
 static struct title *find_title(struct log *log, struct phases *phases, struct span spelling)
 {
-    /* Fast path: lowerings repeat in one order for each source file, so the last successor spares the hashing. */
+
     uint32_t id = phases->previous ? phases->titles.at[phases->previous].next : 0;
     if (!id || !span_equal(phases->titles.at[id].spelling, spelling)) {
         struct title key = {.text = builder_text(log->builder, spelling)};
@@ -130,7 +130,7 @@ static size_t place_parent(struct pending *pending, enum role role, size_t depth
     return rank_of(depth, LOOSE);
 }
 
-static void add_phase(struct pending *pending, struct title *title, size_t depth, int64_t time)
+static inline void add_phase(struct pending *pending, struct title *title, size_t depth, int64_t time)
 {
     size_t rank = title->role == ROLE_PLAIN ? rank_of(depth, LOOSE) : place_parent(pending, title->role, depth);
     const struct pending_task *task = pending_task(pending);
@@ -210,6 +210,22 @@ static void other_line(struct log *log, struct phases *phases, struct span line)
             "the log ends in the middle of a phase, so that one and all later ones are missing; was the job stopped?");
 }
 
+static inline void add_line(struct log *log, struct phases *phases, struct title *title, size_t depth,
+                            int64_t milliseconds)
+{
+    uint32_t task = pending_task(&log->pending)->item;
+    if (!title->series || title->series_task != task) {
+        title->series = builder_series(log->builder, title->item, log_input(log, FORMAT_PHASES, MILLISECOND), task);
+        title->series_task = task;
+    }
+    builder_sample(log->builder, title->series, milliseconds);
+    phases->previous_line = log->lines.number;
+    if (title->role == ROLE_PASS)
+        add_pass(log, phases, title, milliseconds * MILLISECOND);
+    else
+        add_phase(&log->pending, title, depth, milliseconds * MILLISECOND);
+}
+
 static bool phases_line(struct log *log, void *state, struct span whole_line)
 {
     struct phases *phases = state;
@@ -232,18 +248,34 @@ static bool phases_line(struct log *log, void *state, struct span whole_line)
         line.len && !builder->failure && builder_fits(builder, fits) ? find_title(log, phases, line) : NULL;
     if (!title)
         return false;
-    uint32_t input = log_input(log, FORMAT_PHASES, MILLISECOND), task = pending_task(&log->pending)->item;
-    if (!title->series || title->series_task != task) {
-        title->series = builder_series(builder, title->item, input, task);
-        title->series_task = task;
-    }
-    builder_sample(builder, title->series, milliseconds);
-    phases->previous_line = log->lines.number;
-    if (title->role == ROLE_PASS)
-        add_pass(log, phases, title, milliseconds * MILLISECOND);
-    else
-        add_phase(&log->pending, title, depth, milliseconds * MILLISECOND);
+    add_line(log, phases, title, depth, milliseconds);
     return true;
+}
+
+/* Lowerings repeat in one order for each source file. While the title is the one that followed last time, a line needs
+ * no search for its end and no hashing. */
+static void phases_run(struct log *log, void *state, struct span *block)
+{
+    struct phases *phases = state;
+    for (uint32_t id; block->len && !log->builder->failure && (id = phases->titles.at[phases->previous].next);) {
+        struct title *title = &phases->titles.at[id];
+        size_t depth = 0, len = title->spelling.len;
+        while (block->at[depth] == '\t')
+            depth++;
+        const char *at = block->at + depth, *end = at + len + strlen(": ");
+        if (depth > LIMIT_NESTING || len + depth >= block->len || !is_letter(*at) ||
+            memcmp(at, title->spelling.at, len) != 0 || memcmp(at + len, ": ", 2) != 0 || !is_digit(*end))
+            return;
+        int64_t milliseconds = 0;
+        for (const char *last = end + 9; is_digit(*end) && end < last; end++)
+            milliseconds = milliseconds * 10 + (*end - '0');
+        if (memcmp(end, " msec\n", 6) != 0)
+            return;
+        *block = span_between(end + 6, span_end(*block));
+        log->lines.number++;
+        phases->previous = id;
+        add_line(log, phases, title, depth, milliseconds);
+    }
 }
 
 static void phases_drop(void *state)
@@ -251,4 +283,5 @@ static void phases_drop(void *state)
     set_free(&((struct phases *)state)->titles);
 }
 
-const struct dialect phases_dialect = {FORMAT_PHASES, sizeof(struct phases), phases_line, NULL, phases_drop};
+const struct dialect phases_dialect = {FORMAT_PHASES, sizeof(struct phases), phases_line, .drop = phases_drop,
+                                       .run = phases_run};

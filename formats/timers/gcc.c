@@ -96,4 +96,4 @@ static void gcc_end(struct log *log, void *state)
         close_table(log, state, UNKNOWN);
 }
 
-const struct dialect gcc_dialect = {FORMAT_GCC, sizeof(struct gcc), gcc_line, gcc_end, NULL};
+const struct dialect gcc_dialect = {FORMAT_GCC, sizeof(struct gcc), gcc_line, .end = gcc_end};

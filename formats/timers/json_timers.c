@@ -76,5 +76,5 @@ static void json_timers_drop(void *state)
     text_free(&timers->number);
 }
 
-const struct dialect json_timers_dialect = {FORMAT_LLVM, sizeof(struct json_timers), json_timers_line, json_timers_end,
-                                            json_timers_drop};
+const struct dialect json_timers_dialect = {FORMAT_LLVM, sizeof(struct json_timers), json_timers_line,
+                                            .end = json_timers_end, .drop = json_timers_drop};

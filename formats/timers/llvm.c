@@ -8,11 +8,11 @@ enum column { USER, SYSTEM, USER_AND_SYSTEM, WALL, COLUMNS };
 
 #define TORN "; if parallel jobs wrote it, keep a log for each job or use make -O"
 
-/* What a name last stood for. */
+/* What a row's name, with its #N, last stood for. */
 struct known_name {
     text_id report;
-    uint32_t item;
-    uint32_t level, instance, twig;
+    uint32_t item, instance;
+    uint32_t level, twig;
     bool is_wrapper;
 };
 
@@ -27,7 +27,8 @@ struct llvm {
     enum column columns[COLUMNS];
     size_t column_count, integer_count;
     int64_t rows, sums[COLUMNS], whole;
-    VEC(struct known_name) names; /* by text id */
+    struct strings spellings;
+    VEC(struct known_name) names; /* by spelling */
 };
 
 static bool take_share(struct span *s)
@@ -40,8 +41,6 @@ static bool take_share(struct span *s)
         if (s->at[i] == '%') {
             *s = span_from(*s, i);
             return span_take(s, "%)");
-        } else if (!is_digit(s->at[i]) && !memchr(" .-naif", s->at[i], 7)) {
-            break;
         }
     return false;
 }
@@ -65,16 +64,18 @@ static bool take_any_cell(struct span *s, int64_t *time)
 
 static inline bool take_cell(struct span *s, int64_t *time)
 {
-    /* Fast path: under 10 seconds a cell has a fixed shape, so two words check it with no loop. They are compared in
-     * memory order, and `digits` has 0xF0 where any digit may stand. */
+    /* Fast path: under 10 seconds a cell has a fixed shape, which two words check with no loop. Adding 6 to a digit
+     * leaves its high half as it was. */
     enum { WIDTH = 18 };
-    static const char shape[] = "   0.0000 (___.0%) ",
-                      digits[] = "\xFF\xFF\xFF\xF0\xFF\xF0\xF0\xF0\xF0\xFF\xFF\0\0\0\xFF\xF0\xFF\xFF\xFF";
+    static const char shape[] = "   0.0000 (___._%) ", six[] = "\0\0\0\6\0\6\6\6\6\0\0\0\0\0\0\0",
+                      checked[] = "\xFF\xFF\xFF\xF0\xFF\xF0\xF0\xF0\xF0\xFF\xFF\0\0\0\xFF\0";
     const char *at = s->at;
-    if (s->len <= WIDTH || ((load_64(at) ^ load_64(shape)) & load_64(digits)) ||
-        ((load_64(at + 8) ^ load_64(shape + 8)) & load_64(digits + 8)) || memcmp(at + 16, shape + 16, 3) != 0 ||
-        !(is_digit(at[3]) & is_digit(at[5]) & is_digit(at[6]) & is_digit(at[7]) & is_digit(at[8]) & is_digit(at[15]) &
-          is_digit(at[13]) & (at[12] == ' ' || is_digit(at[12])) & (at[11] == ' ' || at[11] == '1')))
+    if (s->len <= WIDTH)
+        return take_any_cell(s, time);
+    uint64_t head = load_64(at) ^ load_64(shape), tail = load_64(at + 8) ^ load_64(shape + 8);
+    if (((head | (head + load_64(six))) & load_64(checked)) |
+        ((tail | (tail + load_64(six + 8))) & load_64(checked + 8)) | (uint64_t)memcmp(at + 16, shape + 16, 2) |
+        (at[WIDTH] != ' '))
         return take_any_cell(s, time);
     *time = (int64_t)TICK * (at[3] * 10000 + at[5] * 1000 + at[6] * 100 + at[7] * 10 + at[8] - '0' * 11111);
     *s = span_from(*s, WIDTH);
@@ -121,51 +122,45 @@ static void take_total(struct log *log, struct llvm *llvm, const int64_t *times)
                         : "the rows of the timer table do not add up to its Total, so some are missing or torn" TORN);
 }
 
-static struct known_name *find_pass(struct log *log, struct llvm *llvm, struct span name)
+static struct known_name describe_pass(struct builder *builder, const struct llvm *llvm, struct span name)
 {
-    struct builder *builder = log->builder;
-    text_id text = strings_find(&builder->facts.strings, name);
-    if (!text || text >= llvm->names.len) {
-        text = builder_text(builder, name);
-        if (!builder_need(builder, vec_extend(&llvm->names, (size_t)text + 1)))
-            return NULL;
-    }
-    struct known_name *known = &llvm->names.at[text];
-    if (known->report != llvm->report) {
-        struct item item = {ITEM_PASS, text, .object = llvm->report,
-                            .flags = llvm->is_main ? timers_pass_flags(name) : 0};
-        *known =
-            (struct known_name){llvm->report, builder_item(builder, item), .is_wrapper = item.flags & ITEM_WRAPPER};
-    }
-    return known;
+    struct span stem = name;
+    int64_t instance;
+    bool numbered = span_take_last_number(&stem, &instance) && span_take_end(&stem, " #") && instance <= UINT32_MAX;
+    name = numbered ? stem : name;
+    struct item item = {ITEM_PASS, builder_text(builder, name), .object = llvm->report,
+                        .flags = llvm->is_main ? timers_pass_flags(name) : 0};
+    return (struct known_name){llvm->report, builder_item(builder, item), numbered ? (uint32_t)instance : 0,
+                               .is_wrapper = item.flags & ITEM_WRAPPER};
 }
 
-static void add_time(struct builder *builder, int64_t *sum, int64_t time)
+static struct known_name *find_pass(struct log *log, struct llvm *llvm, struct span name)
 {
-    if (time != UNKNOWN && *sum == UNKNOWN)
-        *sum = time;
-    else if (time != UNKNOWN && !amount_add(sum, time))
-        builder_fits(builder, false);
+    text_id id = strings_find(&llvm->spellings, name);
+    if (!id && !builder_need(log->builder,
+                             (id = strings_add(&llvm->spellings, name)) && vec_extend(&llvm->names, (size_t)id + 1)))
+        return NULL;
+    struct known_name *pass = &llvm->names.at[id];
+    if (pass->report != llvm->report)
+        *pass = describe_pass(log->builder, llvm, name);
+    if (!pass->level || pass->level != pending_task(&log->pending)->passes) {
+        pass->level = pending_passes(&log->pending);
+        pass->twig = pending_twig(&log->pending, pass->level, pass->item, pass->instance);
+    }
+    return pass;
+}
+
+static inline void add_time(struct builder *builder, int64_t *sum, int64_t time)
+{
+    if (time != UNKNOWN)
+        builder_fits(builder, !__builtin_add_overflow(amount_or_zero(*sum), time, sum));
 }
 
 static void add_row(struct log *log, struct llvm *llvm, struct span name, const int64_t *times)
 {
-    struct span stem = name;
-    int64_t instance = 0;
-    if (is_digit(name.at[name.len - 1]) && span_take_last_number(&stem, &instance) && span_take_end(&stem, " #") &&
-        instance <= UINT32_MAX)
-        name = stem;
-    else
-        instance = 0;
-    struct known_name *pass = find_pass(log, llvm, name);
+    const struct known_name *pass = find_pass(log, llvm, name);
     if (!pass)
         return;
-    uint32_t level = pending_passes(&log->pending);
-    if (pass->level != level || pass->instance != instance) {
-        pass->twig = pending_twig(&log->pending, level, pass->item, (uint32_t)instance);
-        pass->level = level;
-        pass->instance = (uint32_t)instance;
-    }
     struct twig *twig = pending_add(&log->pending, pass->twig, times[WALL]);
     add_time(log->builder, &twig->user, times[USER]);
     add_time(log->builder, &twig->system, times[SYSTEM]);
@@ -284,6 +279,20 @@ static bool llvm_line(struct log *log, void *state, struct span whole_line)
     return false;
 }
 
+/* A table's rows need not be offered to the other dialects first. */
+static void llvm_run(struct log *log, void *state, struct span *block)
+{
+    struct llvm *llvm = state;
+    while (block->len && *block->at == ' ' && llvm->state == ROWS && !llvm->prefix_len && !log->builder->failure) {
+        struct span rest = *block;
+        if (!take_row(log, llvm, lines_take(&log->lines, &rest))) {
+            log->lines.number--;
+            return;
+        }
+        *block = rest;
+    }
+}
+
 static void llvm_end(struct log *log, void *state)
 {
     struct llvm *llvm = state;
@@ -298,7 +307,9 @@ static void llvm_end(struct log *log, void *state)
 
 static void llvm_drop(void *state)
 {
-    vec_free(&((struct llvm *)state)->names);
+    struct llvm *llvm = state;
+    vec_free(&llvm->names);
+    strings_free(&llvm->spellings);
 }
 
-const struct dialect llvm_dialect = {FORMAT_LLVM, sizeof(struct llvm), llvm_line, llvm_end, llvm_drop};
+const struct dialect llvm_dialect = {FORMAT_LLVM, sizeof(struct llvm), llvm_line, llvm_end, llvm_drop, llvm_run};

@@ -1,10 +1,5 @@
 #include "analysis/callgraph.h"
 
-pk_error *error_overflow(void)
-{
-    return errorf(PK_ERROR_INPUT, "a sum does not fit in 64 bits; check that the input is whole, or read fewer files");
-}
-
 pk_error *callgraph_adjacency(struct callgraph *graph, enum direction direction, struct adjacency *adjacency)
 {
     uint32_t *first = arena_array(&graph->scratch, graph->nodes.len + 2, uint32_t);

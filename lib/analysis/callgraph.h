@@ -79,5 +79,3 @@ pk_error *callgraph_solve(struct callgraph *graph, enum arc_costs costs);
 pk_error *callgraph_hide(struct callgraph *graph, int64_t *orphaned);
 
 void callgraph_free(struct callgraph *graph);
-
-pk_error *error_overflow(void);

@@ -44,6 +44,11 @@ pk_error *error_no_memory(void)
     return &no_memory;
 }
 
+pk_error *error_overflow(void)
+{
+    return errorf(PK_ERROR_INPUT, "a sum does not fit in 64 bits; check that the input is whole, or read fewer files");
+}
+
 pk_error *error_system(pk_code code, const char *subject, const char *action, int number)
 {
     char reason[128];

@@ -35,6 +35,8 @@ __attribute__((returns_nonnull)) pk_error *errorf(pk_code code, const char *form
 /* A static object, so that reporting it allocates nothing. */
 __attribute__((returns_nonnull)) pk_error *error_no_memory(void);
 
+__attribute__((returns_nonnull)) pk_error *error_overflow(void);
+
 /* "SUBJECT: cannot ACTION: REASON", for the errno value `number`. */
 __attribute__((returns_nonnull)) pk_error *error_system(pk_code code, const char *subject, const char *action,
                                                         int number);

@@ -1,6 +1,5 @@
 #include "model/builder.h"
 
-#include "analysis/callgraph.h"
 #include "base/bounds.h"
 
 enum { MOST_WARNINGS = 5 };
@@ -11,20 +10,6 @@ static void fail(struct builder *builder, pk_error *error)
         pk_error_free(error);
     else
         builder->failure = error;
-}
-
-bool builder_need(struct builder *builder, bool allocated)
-{
-    if (!allocated)
-        fail(builder, error_no_memory());
-    return allocated;
-}
-
-bool builder_fits(struct builder *builder, bool fits)
-{
-    if (!fits && !builder->failure)
-        fail(builder, error_overflow());
-    return fits;
 }
 
 static uint32_t added(struct builder *builder, uint32_t id)
@@ -57,6 +42,8 @@ void builder_free(struct builder *builder)
 {
     pk_error_free(builder_check(builder));
     facts_free(&builder->facts);
+    vec_free(&builder->listed_arcs);
+    set_free(&builder->further_arcs);
 }
 
 text_id builder_text(struct builder *builder, struct span text)
@@ -170,10 +157,34 @@ uint32_t builder_series(struct builder *builder, uint32_t item, uint32_t input, 
     return builder_need(builder, vec_push(&facts->series, series)) ? (uint32_t)facts->series.len - 1 : 0;
 }
 
+/* A caller's first few arcs are a list, and only the rest are hashed: one table for all would miss the cache on every
+ * call, while a caller's arcs lie side by side. */
+static uint32_t find_arc(struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    enum { LISTED_ARCS = 12 };
+    struct facts *facts = &builder->facts;
+    uint32_t next = (uint32_t)facts->arcs.len, listed = 0;
+    if (next == UINT32_MAX || !vec_extend(&builder->listed_arcs, ((size_t)caller | 0xFF) + 1) ||
+        !vec_reserve(&facts->arcs, facts->arcs.len + 1))
+        return 0;
+    uint32_t *latest = &builder->listed_arcs.at[caller];
+    for (uint32_t id = *latest; id; id = facts->arcs.at[id].sibling, listed++)
+        if (facts->arcs.at[id].callee == callee)
+            return id;
+    if (listed == LISTED_ARCS) {
+        struct arc_entry entry = {caller, callee, next};
+        uint32_t found = set_add(&builder->further_arcs, &entry);
+        if (!found || builder->further_arcs.at[found].arc != next)
+            return found ? builder->further_arcs.at[found].arc : 0;
+    }
+    facts->arcs.at[facts->arcs.len++] = (struct arc){caller, callee, 0, *latest};
+    *latest = listed < LISTED_ARCS ? next : *latest;
+    return next;
+}
+
 uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee, int64_t calls)
 {
-    struct arc key = {caller, callee, 0};
-    uint32_t id = added(builder, set_add(&builder->facts.arcs, &key));
+    uint32_t id = added(builder, find_arc(builder, caller, callee));
     builder_fits(builder, amount_add(&builder->facts.arcs.at[id].calls, calls));
     return id;
 }

@@ -7,10 +7,16 @@
 
 #include "model/facts.h"
 
+struct arc_entry {
+    uint32_t caller, callee, arc;
+};
+
 struct builder {
     struct facts facts;
     pk_error *failure;
-    uint32_t events; /* the metrics of FAMILY_PROFILE */
+    uint32_t events;    /* the metrics of FAMILY_PROFILE */
+    id_vec listed_arcs; /* by caller: the latest of its first few arcs */
+    SET(struct arc_entry, 2) further_arcs;
 };
 
 pk_error *builder_start(struct builder *builder);
@@ -25,8 +31,19 @@ static inline pk_error *builder_check(struct builder *builder)
 }
 
 /* For a reader's own failures, so that it too needs only one check. Both return their condition. */
-bool builder_need(struct builder *builder, bool allocated);
-bool builder_fits(struct builder *builder, bool fits);
+static inline bool builder_need(struct builder *builder, bool allocated)
+{
+    if (!allocated && !builder->failure)
+        builder->failure = error_no_memory();
+    return allocated;
+}
+
+static inline bool builder_fits(struct builder *builder, bool fits)
+{
+    if (!fits && !builder->failure)
+        builder->failure = error_overflow();
+    return fits;
+}
 
 text_id builder_text(struct builder *builder, struct span text);
 text_id builder_string(struct builder *builder, const char *text);

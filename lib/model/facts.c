@@ -66,13 +66,14 @@ static void amounts_free(amounts *table)
 
 void facts_free(struct facts *facts)
 {
-    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,  &facts->nodes,       &facts->costs,
-                    &facts->arcs,    &facts->lines,  &facts->stacks, &facts->node_stacks, &facts->attributes};
+    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,       &facts->nodes,     &facts->costs,
+                    &facts->lines,   &facts->stacks, &facts->node_stacks, &facts->attributes};
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         set_free(sets[i]);
     for (size_t i = 0; i < facts->series.len; i++)
         text_free(&facts->series.at[i].packed);
     vec_free(&facts->series);
+    vec_free(&facts->arcs);
     vec_free(&facts->inputs);
     vec_free(&facts->diagnostics);
     amounts_free(&facts->self);

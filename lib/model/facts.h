@@ -142,6 +142,7 @@ struct series {
 struct arc {
     uint32_t caller, callee;
     int64_t calls;
+    uint32_t sibling; /* the builder's own: the arc that the caller had before */
 };
 
 struct source_line {
@@ -176,7 +177,7 @@ struct facts {
     SET(struct cost, 2) costs;
     SET(struct attribute, 2) attributes;
     VEC(struct series) series;
-    SET(struct arc, 2) arcs;
+    VEC(struct arc) arcs;
     SET(struct source_line, 3) lines;
     SET(struct stack, 3) stacks;
     SET(struct node_stack, 2) node_stacks;

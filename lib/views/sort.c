@@ -11,11 +11,14 @@ struct order {
         bool falls;
     } keys[MOST_KEYS];
     size_t count;
+    size_t ranked; /* how many of them the ranks stand for */
 };
 
-/* The first key as a number sits beside the row, so that most comparisons touch no row. */
+/* The first few keys sit beside the row as numbers, so that most comparisons touch no row. */
+enum { RANKS = 3 };
+
 struct entry {
-    double rank;
+    double ranks[RANKS];
     struct row *row;
 };
 
@@ -32,12 +35,13 @@ static int compare_cells(const struct cell *a, const struct cell *b)
 }
 
 /* What is unknown comes last in either direction. */
-static bool comes_after(const struct order *order, struct entry a, struct entry b)
+static bool comes_after(const struct order *order, const struct entry *a, const struct entry *b)
 {
-    if (a.rank != b.rank)
-        return a.rank > b.rank;
-    for (const struct key *key = order->keys; key < order->keys + order->count; key++) {
-        const struct cell *left = &a.row->cells[key->column], *right = &b.row->cells[key->column];
+    for (size_t i = 0; i < RANKS; i++)
+        if (a->ranks[i] != b->ranks[i])
+            return a->ranks[i] > b->ranks[i];
+    for (const struct key *key = order->keys + order->ranked; key < order->keys + order->count; key++) {
+        const struct cell *left = &a->row->cells[key->column], *right = &b->row->cells[key->column];
         if (left->type == PK_UNKNOWN || right->type == PK_UNKNOWN) {
             if (left->type != right->type)
                 return left->type == PK_UNKNOWN;
@@ -58,8 +62,9 @@ static struct entry *merge_sort(const struct order *order, struct entry *from, s
             size_t middle = start + run < count ? start + run : count,
                    end = middle + run < count ? middle + run : count;
             for (size_t left = start, right = middle, out = start; out < end; out++)
-                to[out] = left == middle || (right < end && comes_after(order, from[left], from[right])) ? from[right++]
-                                                                                                         : from[left++];
+                to[out] = left == middle || (right < end && comes_after(order, &from[left], &from[right]))
+                              ? from[right++]
+                              : from[left++];
         }
         struct entry *done = to;
         to = from;
@@ -83,6 +88,19 @@ static pk_error *parse_order(const pk_table *table, const char *text, const char
     return order->count ? NULL : errorf(PK_ERROR_USAGE, "--sort needs the name of a column");
 }
 
+/* Text, and an integer that a double cannot hold, have no rank; nor then has any key after theirs. */
+static void rank_row(struct order *order, struct row *row, struct entry *entry)
+{
+    entry->row = row;
+    for (size_t i = 0; i < order->ranked; i++) {
+        struct cell cell = row->cells[order->keys[i].column];
+        double rank = order->keys[i].falls ? -cell_number(cell) : cell_number(cell);
+        if (cell.type == PK_TEXT || !(fabs(rank) < 9e15))
+            order->ranked = i;
+        entry->ranks[i] = cell.type == PK_UNKNOWN ? (double)INFINITY : rank;
+    }
+}
+
 pk_error *sort_rows(pk_table *table, size_t first_row, const char *text, const char *choices)
 {
     AUTO(arena_free) struct arena arena = {0};
@@ -91,15 +109,12 @@ pk_error *sort_rows(pk_table *table, size_t first_row, const char *text, const c
     size_t count = table->rows.len - first_row;
     struct entry *entries = arena_array(&arena, 2 * count, struct entry);
     NEED(entries);
-    for (size_t i = 0; i < count; i++) {
-        struct row *row = table->rows.at[first_row + i];
-        struct cell cell = row->cells[order.keys[0].column];
-        double rank = cell.type == PK_TEXT ? 1e300 : cell_number(cell);
-        entries[i] = (struct entry){cell.type == PK_UNKNOWN ? (double)INFINITY
-                                    : order.keys[0].falls   ? -rank
-                                                            : rank,
-                                    row};
-    }
+    order.ranked = order.count < RANKS ? order.count : RANKS;
+    size_t at_first = order.ranked;
+    for (size_t i = 0; i < count; i++)
+        rank_row(&order, table->rows.at[first_row + i], &entries[i]);
+    for (size_t i = 0; order.ranked < at_first && i < count; i++)
+        memset(entries[i].ranks + order.ranked, 0, (RANKS - order.ranked) * sizeof(double));
     entries = merge_sort(&order, entries, entries + count, count);
     for (size_t i = 0; i < count; i++)
         table->rows.at[first_row + i] = entries[i].row;
