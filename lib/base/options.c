@@ -47,6 +47,7 @@ static const struct option {
     {"strict", SWITCH, FIELD(strict)},
     {"task", STRING, FIELD(task)},
     {"top", COUNT, FIELD(top)},
+    {"trend", SWITCH, FIELD(trend)},
     {"view", STRING, FIELD(view)},
     {"where", ALL_OF, FIELD(where)},
     {"width", COUNT, FIELD(width)},

@@ -33,6 +33,7 @@ struct pk_options {
     /* Writing. A width means that the output goes to a terminal. */
     int64_t width;
     bool color, full_names;
+    bool trend; /* a report follows the store's runs, of which `label` names the one that it shows */
 
     pk_message_fn *on_message;
     pk_progress_fn *on_progress;
