@@ -181,6 +181,8 @@ static pk_error *drop_light_arcs(struct pruner *pruner)
         arc.cost = amount_min(arc.cost, most);
         bool heavy = arc.cost == UNKNOWN ? !(arc.flags & ARC_BRIDGE)
                                          : (double)arc.cost >= pruner->pruning.min_edge * pruner->basis;
+        if (arc.flags & ARC_BRIDGE) /* long and vague, so it must matter to its callee */
+            heavy &= arc.cost >= most / 10 || pruner->pruning.min_edge == 0;
         if (heavy || pruner->steps[arc.callee] == arc.caller)
             graph->arcs.at[kept++] = arc;
     }

@@ -52,12 +52,13 @@ static void skip_start_up(struct flow *flow, double least_share)
     for (size_t i = 0; i < graph->nodes.len; i++)
         if (span_is(flow_text(flow, flow->labels.at[i].name), "main"))
             main_cost = amount_max(main_cost, graph->nodes.at[i].inclusive);
-    for (size_t i = 0; main_cost > graph->total / 10 * 9 && i < graph->nodes.len; i++) {
+    bool main_is_all = main_cost > graph->total / 10 * 9; /* or else the root must stay, to join it to the rest */
+    for (size_t i = 0; main_cost && i < graph->nodes.len; i++) {
         struct span name = flow_text(flow, flow->labels.at[i].name);
         struct graph_node *node = &graph->nodes.at[i];
+        bool is_root = span_starts(name, "0x") || span_is(name, "_start");
         if (node->inclusive >= main_cost && (double)node->self <= least_share * (double)graph->total &&
-            (span_starts(name, "(below main)") || span_starts(name, "__libc_start") || span_starts(name, "0x") ||
-             span_is(name, "_start")))
+            (span_starts(name, "(below main)") || span_starts(name, "__libc_start") || (is_root && main_is_all)))
             node->flags |= NODE_SKIPPED;
     }
 }
@@ -115,7 +116,7 @@ static void add_count(struct painter *painter, int64_t count, const char *separa
 {
     if (count <= 0 || (count == 1 && painter->flow.part != PART_LEAK_TREE))
         return;
-    text_separate(&painter->text, separator);
+    text_put(&painter->text, separator);
     figure_cost(&painter->text, (double)count, "");
     text_put(&painter->text, painter->flow.part != PART_LEAK_TREE ? "×" : count == 1 ? " block" : " blocks");
 }
@@ -180,9 +181,12 @@ static pk_error *paint_edge(struct painter *painter, const struct graph_arc *arc
     const struct graph_node *callee = &painter->flow.graph.nodes.at[arc->callee];
     bool says_more = arc->cost != UNKNOWN && painter->flow.graph.total > 0 &&
                      share_of(painter, callee->inclusive - arc->cost) >= 0.0005;
-    if (says_more && painter->flow.part != PART_BUILD)
+    text_put(&painter->text, "  "); /* dot sets a label right against its edge */
+    says_more &= painter->flow.part != PART_BUILD;
+    if (says_more)
         add_cost(painter, arc->cost, arc->flags & COST_ESTIMATED);
-    add_count(painter, painter->flow.part == PART_BUILD ? 0 : arc->calls, "\n");
+    add_count(painter, painter->flow.part == PART_BUILD ? 0 : arc->calls, says_more ? "\n  " : "");
+    painter->text.len = span_trim_end(text_span(&painter->text)).len;
     struct picture_edge edge = {positions[arc->caller], positions[arc->callee], keep_text(painter),
                                 share_of(painter, arc->cost), arc->flags & ARC_BRIDGE};
     NEED(vec_push(&painter->picture.edges, edge));

@@ -38,7 +38,7 @@ void facts_name_inputs(const struct facts *facts, unsigned families, struct text
         previous = input;
     }
     if (count > COUNT_OF(files)) {
-        text_printf(text, "%zu files", count);
+        text_printf(text, "%zu inputs", count);
         return;
     }
     for (size_t i = 0; i < count; i++)

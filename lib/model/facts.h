@@ -213,7 +213,7 @@ uint32_t facts_input_flags(const struct facts *facts, unsigned families);
 /* The first input of these families, or the blank one. */
 const struct input *facts_first_input(const struct facts *facts, unsigned families);
 
-/* Adds "a.log", "a.log + b.html" or "12 files". */
+/* Adds "a.log", "a.log + b.html" or "12 inputs". */
 void facts_name_inputs(const struct facts *facts, unsigned families, struct text *text);
 
 /* Says whether the sum fits. */

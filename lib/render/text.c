@@ -20,6 +20,7 @@ struct layout {
     struct text *out;
     size_t *widths;
     size_t last_width;
+    bool has_bars;
     struct text cell, shortened;
 };
 
@@ -30,8 +31,7 @@ static const struct column *column_at(const struct layout *layout, size_t positi
 
 static bool has_bar(const struct layout *layout, size_t position)
 {
-    return layout->options->width >= 80 && layout->table->is_screen &&
-           (column_at(layout, position)->flags & COLUMN_BAR);
+    return layout->has_bars && (column_at(layout, position)->flags & COLUMN_BAR);
 }
 
 static void style(const struct layout *layout, const char *code)
@@ -50,11 +50,15 @@ static struct span cell_at(struct layout *layout, const struct row *row, size_t 
         text_printable(&layout->cell, span_of(shown_label(layout->table, position)));
     if (!layout->options->width || layout->options->full_names || shown_at_right(layout->table, position))
         return text_span(&layout->cell);
-    if (!(column_at(layout, position)->flags & COLUMN_VERBATIM)) {
-        name_shorten(&layout->shortened, text_span(&layout->cell), room);
-        return text_span(&layout->shortened);
+    struct span text = text_span(&layout->cell);
+    if (!(column_at(layout, position)->flags & COLUMN_VERBATIM) && row && row->role != ROW_DETAIL) {
+        name_shorten(&layout->shortened, text, room);
+    } else {
+        bool fits = utf8_width(text) <= room;
+        text_add(&layout->shortened, fits ? text : utf8_fit(text, room - strlen("...")));
+        text_put(&layout->shortened, fits ? "" : "...");
     }
-    return utf8_fit(text_span(&layout->cell), room);
+    return text_span(&layout->shortened);
 }
 
 static void measure(struct layout *layout)
@@ -69,9 +73,12 @@ static void measure(struct layout *layout)
             if (width > layout->widths[i] && width <= WIDEST_PADDED)
                 layout->widths[i] = width;
         }
-        used += layout->widths[i] + 2 + (has_bar(layout, i) ? BAR_WIDTH + 2 : 0);
+        used += layout->widths[i] + 2;
     }
     size_t width = (size_t)layout->options->width;
+    layout->has_bars = table->is_screen && width >= used + BAR_WIDTH + 2 + NARROWEST_LAST;
+    for (size_t i = 0; i < table->shown.len; i++)
+        used += has_bar(layout, i) ? BAR_WIDTH + 2 : 0;
     layout->last_width = width > used + NARROWEST_LAST ? width - used : NARROWEST_LAST;
 }
 

@@ -63,16 +63,21 @@ void figure_percent(struct text *text, double percent)
         text_printf(text, "%.1f%%", percent);
 }
 
-static void add_seconds(struct text *text, double seconds)
+static bool is_whole(double value)
+{
+    return fabs(value - round(value)) < 1e-6;
+}
+
+/* Figures that came in seconds stay so while they can, since a column of one unit is easier to scan. */
+static void add_seconds(struct text *text, double seconds, bool came_in_ms)
 {
     double size = fabs(seconds);
     if (size == 0)
         text_char(text, '0');
-    else if (size >= 0.09995)
+    else if (came_in_ms ? size >= 0.9995 : size >= 0.09995 || (size > 0.009 && is_whole(size * 100)))
         text_printf(text, size >= 9.995 ? "%.1f s" : "%.2f s", seconds);
     else if (size >= 0.0000995)
-        text_printf(text, size >= 0.00995 || fabs(size * 1e3 - round(size * 1e3)) < 1e-6 ? "%.0f ms" : "%.1f ms",
-                    seconds * 1e3);
+        text_printf(text, size >= 0.00995 || is_whole(size * 1e3) ? "%.0f ms" : "%.1f ms", seconds * 1e3);
     else
         text_printf(text, size >= 0.9995e-6 ? "%.0f µs" : "%.0f ns", seconds * (size >= 0.9995e-6 ? 1e6 : 1e9));
 }
@@ -87,7 +92,7 @@ void figure_cost(struct text *text, double value, const char *unit)
     static const char prefixes[] = "kMGTPE";
     double size = fabs(value);
     if (strcmp(unit, "seconds") == 0 || strcmp(unit, "ms") == 0) {
-        add_seconds(text, *unit == 'm' ? value / 1000 : value);
+        add_seconds(text, *unit == 'm' ? value / 1000 : value, *unit == 'm');
     } else if (strcmp(unit, "bytes") == 0 && size < 9e18) {
         figure_count(text, llround(value));
         text_put(text, " B");

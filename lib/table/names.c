@@ -113,7 +113,9 @@ static void no_return_type(struct text *text, struct span name)
 
 static bool is_cxx(struct span name)
 {
-    return span_find(name, "::") || (span_find(name, "(") && !span_find(name, " ")) || span_find(name, ">(");
+    const char *parameters = span_find(name, "(");
+    bool ends_so = span_ends(name, ")") || span_ends(name, "]");
+    return span_find(name, "::") || (parameters && ends_so && opens(name, (size_t)(parameters - name.at), '('));
 }
 
 static void cut(struct text *text, struct span name, size_t width)

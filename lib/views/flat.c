@@ -78,7 +78,7 @@ void head_profile(struct query *query)
     if (query->basis.tick != UNKNOWN) {
         text_put(heading, " in ");
         figure_counted(heading, amount_share(query->basis.total, 1, query->basis.tick), "sample of ", "samples of ");
-        figure_cost(heading, (double)query->basis.tick / (double)query->basis.scale, "seconds");
+        figure_cost(heading, 1000 * (double)query->basis.tick / (double)query->basis.scale, "ms");
     }
     text_put(heading, span_is(facts_text(facts, first->producer), "android-ndk-profiler")
                           ? "; time in other shared libraries is not sampled"
