@@ -32,7 +32,7 @@ static void print_command(const struct command *command)
     char keys[WORDS_SIZE];
     printf(".SS %s ", command->name);
     print_line("", command->operands, "\n");
-    print_line("", command->summary, ".\n.PP\n.EX\n");
+    print_line("", command->summary, "\n.PP\n.EX\n");
     for (const char *line = command->examples; *line; line += strcspn(line, "\n"), line += *line == '\n') {
         fputs("profkit ", stdout);
         print_roff(line, strcspn(line, "\n"));
