@@ -34,7 +34,7 @@ typedef void pk_message_fn(void *context, pk_level level, const char *text);
  * is not known. A result other than 0 cancels the load. */
 typedef int pk_progress_fn(void *context, const char *path, uint64_t done, uint64_t size);
 
-/* Takes output. Returns 0 if all of it was written, and otherwise an errno value. */
+/* Takes output, which is valid during the call. Returns 0 if all of it was written, and otherwise an errno value. */
 typedef int pk_write_fn(void *context, const void *bytes, size_t size);
 
 /* The library's version, such as "1.0.0". The string is static. */
@@ -46,6 +46,7 @@ PK_API pk_code pk_error_code(const pk_error *error);
 /* What is wrong, where, and what to try. The string lives as long as the error. */
 PK_API const char *pk_error_message(const pk_error *error);
 
+/* Frees an error, and with it its message. */
 PK_API void pk_error_free(pk_error *error);
 
 /* Makes a set of options, all at their defaults. Fails only for want of memory. */
@@ -56,12 +57,15 @@ PK_API pk_error *pk_options_new(pk_options **options);
  * An unknown name or a bad value is PK_ERROR_USAGE and changes nothing. */
 PK_API pk_error *pk_options_set(pk_options *options, const char *name, const char *value);
 
-/* Sends the notes and warnings of every call that is given these options to `callback`, on the calling thread. */
+/* Sends the notes and warnings of every call that is given these options to `callback`, on the calling thread.
+ * Without one, or with NULL, they go unsaid. `context` stays borrowed for as long as the callback is set. */
 PK_API void pk_options_on_message(pk_options *options, pk_message_fn *callback, void *context);
 
-/* Reports the progress of every load that is given these options to `callback`, on the calling thread. */
+/* Reports the progress of every load that is given these options to `callback`, on the calling thread; NULL
+ * stops that. `context` stays borrowed for as long as the callback is set. */
 PK_API void pk_options_on_progress(pk_options *options, pk_progress_fn *callback, void *context);
 
+/* Frees options. A loader that borrows them must be freed first. */
 PK_API void pk_options_free(pk_options *options);
 
 /* A pk_write_fn whose context is a FILE *. The caller flushes and closes the stream. */

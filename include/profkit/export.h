@@ -19,7 +19,8 @@ PK_API pk_error *pk_export(pk_profile *profile, const char *format, const pk_opt
                            void *context);
 
 /* Writes one self-contained HTML page. `svg` is NULL, or pk_graph()'s output for the same options as Graphviz drew
- * it; the library draws nothing itself. */
+ * it; the library draws nothing itself. With the "trend" switch, the page also has the trend across the runs of the
+ * "db" store, and "label" names the run that is shown, by default the latest. */
 PK_API pk_error *pk_report(pk_profile *profile, const char *svg, const pk_options *options, pk_write_fn *write,
                            void *context);
 

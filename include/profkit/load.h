@@ -10,7 +10,8 @@ extern "C" {
 
 typedef struct pk_loader pk_loader;
 
-/* All that was read from some inputs, added up. It no longer depends on them. */
+/* All that was read from some inputs, added up. It no longer depends on them. Even asking for a view changes it
+ * inside, so threads that share one must take turns. */
 typedef struct pk_profile pk_profile;
 
 /* Makes a loader. It borrows `options` until it is freed. Inputs are only listed as they are added, and are read by
@@ -44,8 +45,10 @@ PK_API pk_error *pk_loader_finish(pk_loader *loader, pk_profile **profile);
  * A file, a directory and each stored run of a label is one repetition; a binary serves them all. */
 PK_API pk_error *pk_loader_next(pk_loader *loader, pk_profile **profile);
 
+/* Frees a loader, whether or not it has read its inputs. The profiles that it gave stay valid. */
 PK_API void pk_loader_free(pk_loader *loader);
 
+/* Frees a profile. The tables that were made from it stay valid. */
 PK_API void pk_profile_free(pk_profile *profile);
 
 #ifdef __cplusplus

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Rows of typed cells. A table owns its data, and never changes. */
+/* Rows of typed cells. A table owns its data and never changes, so any number of threads may read it at once. */
 typedef struct pk_table pk_table;
 
 typedef enum pk_type { PK_UNKNOWN = 0, PK_INTEGER = 1, PK_REAL = 2, PK_TEXT = 3 } pk_type;
@@ -26,8 +26,10 @@ PK_API pk_error *pk_diff(pk_profile *const *before, size_t before_count, pk_prof
  * "diff", "runs" or "history" (column, meaning). Any other is PK_ERROR_USAGE. */
 PK_API pk_error *pk_describe(const char *topic, pk_table **table);
 
+/* How many rows there are. This and the other functions that read a table cannot fail. */
 PK_API size_t pk_table_rows(const pk_table *table);
 
+/* How many columns there are. */
 PK_API size_t pk_table_columns(const pk_table *table);
 
 /* A column's name, which lives as long as the table; NULL past the last column. */
@@ -51,10 +53,12 @@ PK_API const char *pk_table_text(const pk_table *table, size_t row, size_t colum
 /* If a row met the "fail-if" option, a message that names the rows and lives as long as the table; otherwise NULL. */
 PK_API const char *pk_table_tripped(const pk_table *table);
 
-/* Writes a table as "text", "csv", "json" or "markdown". A failed write is PK_ERROR_OUTPUT. */
+/* Writes a table as "text", "csv", "json" or "markdown"; any other format is PK_ERROR_USAGE. A failed write is
+ * PK_ERROR_OUTPUT. */
 PK_API pk_error *pk_table_write(const pk_table *table, const char *format, const pk_options *options,
                                 pk_write_fn *write, void *context);
 
+/* Frees a table, and with it every string that it gave out. */
 PK_API void pk_table_free(pk_table *table);
 
 #ifdef __cplusplus
