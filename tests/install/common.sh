@@ -1,0 +1,34 @@
+# shellcheck shell=sh
+# For the checks in this directory: builds profkit, and moves to a scratch directory away from the checkout.
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/scripts/common.sh"
+need build test install
+configure "$root/build"
+cmake --build "$root/build" --parallel "$(cores)"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch" || exit
+
+# expect TEXT COMMAND...: the command succeeds, and its output holds the text.
+expect() {
+    text=$1
+    shift
+    output=$("$@") || die "failed: $*"
+    case $output in *"$text"*) echo "ok: $*" ;; *) die "$* gave no '$text' in: $output" ;; esac
+}
+
+# expect_gate PROGRAM: a build of samples/embed/gate.c finds Linker 50% slower, and trips only on a gate below that.
+expect_gate() {
+    expect 'name=Linker old=100 new=150 change_percent=50' "$1" 'old > 0 AND change_percent > 60'
+    status=0
+    "$1" 'old > 0 AND change_percent > 40' >/dev/null 2>tripped.txt || status=$?
+    [ $status = 3 ] || die "$1 exited with $status on a gate that should trip"
+    expect Linker cat tripped.txt
+}
+
+# Installs, and then moves the tree to $prefix, so that nothing may depend on where it was put.
+install_tree() {
+    cmake --install "$root/build" --prefix "$scratch/first" >/dev/null
+    prefix=$scratch/prefix
+    mv "$scratch/first" "$prefix"
+}
