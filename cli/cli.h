@@ -77,6 +77,7 @@ enum status run_view(struct invocation *invocation);
 enum status run_diff(struct invocation *invocation);
 enum status run_graph(struct invocation *invocation);
 enum status run_export(struct invocation *invocation);
+enum status run_report(struct invocation *invocation);
 enum status run_import(struct invocation *invocation);
 enum status run_runs(struct invocation *invocation);
 enum status run_history(struct invocation *invocation);

@@ -42,6 +42,10 @@ const struct command command_table[] = {
     {"diff", "OLD NEW | OLD... --to NEW...", "what changed, and whether it is more than noise",
      "diff old.out new.out\ndiff base/*.log --to head/*.log\ndiff @main @head --fail-if 'change_of_total_percent > 2'",
      ANY_VIEW | GROUP_COMPARE | GROUP_TO, run_diff},
+    {"report", "[INPUT...] | OLD... --to NEW...", "one HTML page to explore and to share",
+     "report callgrind.out -o report.html\nreport profile.html build.log -o build.html\n"
+     "report base/*.log --to head/*.log -o change.html\nreport profkit.db -o trend.html",
+     READS | GROUP_OUTPUT | PROFILE | GROUP_TASK | GROUP_SOURCE | GROUP_GRAPH | GROUP_COMPARE | GROUP_TO, run_report},
     {"import", "[INPUT...]", "save a run in the store", "import callgrind.out --label main", READS | GROUP_IMPORT, run_import},
     {"runs", "", "list or delete the stored runs", "runs\nruns --delete 3", LISTS | GROUP_RUNS, run_runs},
     {"history", "", "follow rows through the stored runs", "history\nhistory --name Linker",

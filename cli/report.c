@@ -1,0 +1,89 @@
+/* The page of some inputs, of a stored run, or of a comparison. */
+#include "inputs.h"
+#include "messages.h"
+#include "output.h"
+#include "picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+/* The library is asked, and only of a regular file, since a look at a pipe would use it up. */
+static bool is_store(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return false;
+    pk_options *options = NULL;
+    pk_table *runs = NULL;
+    pk_error *error = pk_options_new(&options);
+    if (!error)
+        error = pk_options_set(options, "db", path);
+    if (!error)
+        error = pk_store_runs(options, &runs);
+    bool listed = !error;
+    pk_error_free(error);
+    pk_table_free(runs);
+    pk_options_free(options);
+    return listed;
+}
+
+static pk_error *ask_for_trend(const struct invocation *invocation)
+{
+    if (invocation->operand_count != 1)
+        return NULL;
+    const char *operand = invocation->operands[0];
+    if (*operand != '@' && !is_store(operand))
+        return NULL;
+    pk_error *error = *operand == '@' ? pk_options_set(invocation->options, "label", operand + 1)
+                                      : pk_options_set(invocation->options, "db", operand);
+    return error ? error : pk_options_set(invocation->options, "trend", "1");
+}
+
+/* An input with nothing to draw still has its tables. */
+static pk_error *write_page(const struct invocation *invocation, pk_profile *profile)
+{
+    struct bytes svg = {0};
+    pk_error *error = draw_picture(profile, invocation->options, "svg", &svg);
+    if (!error && !svg.len)
+        print_note("Graphviz could not draw the graph, so the page has none; check that its svg plug-in is installed");
+    if (error && pk_error_code(error) == PK_ERROR_INPUT) {
+        pk_error_free(error);
+        error = NULL;
+    }
+    if (!error)
+        error = ask_for_trend(invocation);
+    if (!error)
+        error = pk_report(profile, svg.at, invocation->options, output_write, NULL);
+    free(svg.at);
+    return error;
+}
+
+static enum status report_comparison(struct invocation *invocation)
+{
+    struct sides sides = {0};
+    enum status status = load_sides(invocation, invocation->view ? invocation->view : "natural", &sides);
+    if (!status)
+        status = output_finish(pk_report_diff(sides.profiles[0], sides.counts[0], sides.profiles[1], sides.counts[1],
+                                              invocation->options, output_write, NULL));
+    sides_free(&sides);
+    return status;
+}
+
+enum status run_report(struct invocation *invocation)
+{
+    const char *extension = output_extension();
+    if (output_is_terminal())
+        return fail(STATUS_USAGE, "a report is an HTML page; write it to a file with -o report.html");
+    if (*extension && strcasecmp(extension, "html") != 0 && strcasecmp(extension, "htm") != 0)
+        return fail(STATUS_USAGE, "a report cannot be written as .%s; use .html", extension);
+    if (invocation->to)
+        return report_comparison(invocation);
+    pk_profile *profile = NULL;
+    enum status status = load_inputs(invocation, 0, NULL, &profile);
+    if (!status)
+        status = output_finish(write_page(invocation, profile));
+    pk_profile_free(profile);
+    return status;
+}

@@ -1,0 +1,192 @@
+/* A build: its tree, and its tasks, phases and passes. Also the size of its code. */
+
+/** @param {Row} row */
+function phaseLink(row) {
+  const phase = row.kind === 'phase' && tableOf('phases').rows.find((each) => each.name === row.name);
+  return phase ? link({ tab: 'phases', row: phase.at }, 'Spread', { class: 'side-link' }) : null;
+}
+
+/**
+ * The rows that are unfolded. The hottest path starts open, and the address lists the branches that were toggled.
+ * @param {Branch} top
+ */
+function unfoldedRows(top) {
+  const flipped = listed('open');
+  /** @type {Row[]} */
+  const rows = [];
+  /** @type {(branch: Branch, level: number, hot: boolean) => void} */
+  const add = (branch, level, hot) => {
+    const open = branch.children.length ? hot !== flipped.has(branch.row.at) : null;
+    rows.push({ ...branch.row, level, open });
+    if (open) branch.children.forEach((child, i) => add(child, level + 1, hot && i === 0));
+  };
+  (top.parent ? [top] : top.children).forEach((branch, i) => add(branch, 0, i === 0));
+  return rows;
+}
+
+/** @param {Row} row */
+function treeCell(row) {
+  const toggle = () => go(toggled('open', row.at));
+  const indent = `margin-left:${row.level * 1.25}em`;
+  return [
+    row.open === null ? html('span', { class: 'twig', style: indent }, nameSpan(row.name))
+      : html('button', { class: 'twig', style: indent, 'aria-expanded': String(row.open), 'data-focus': `twig ${row.at}`,
+        click: toggle }, nameSpan(row.name)),
+    row.count > 1 && phaseLink(row),
+  ];
+}
+
+/** @param {string} kind */
+function kindKey(kind) {
+  return html('span', { class: 'key' }, html('i', { class: kind }), kind);
+}
+
+/** @param {Column} name */
+function buildColumns(name) {
+  return [
+    costColumn('total_ms', 'Total', 'ms'), shareColumn('percent', 'Share'), costColumn('self_ms', 'Self', 'ms'),
+    countColumn('count', 'Runs'), name, column('kind', 'Kind', 'text', (row) => kindKey(row.kind)),
+  ];
+}
+
+function buildTab() {
+  const table = tableOf('build');
+  const { zoomed } = growTree(table, 'total_ms');
+  const [rows, more] = paged(unfoldedRows(zoomed));
+  return [
+    card(null, icicle(zoomed, { unit: 'ms', colourOf: (row) => row.kind, linkOf: phaseLink }),
+      aside([...groupRows(table.rows, (row) => row.kind).keys()].map(kindKey))),
+    card(null, plainGrid(buildColumns(column('name', 'Name', 'main', treeCell)), rows), more, leftOut(table, 'rows'),
+      notesOf(table).map((note) => aside(note))),
+  ];
+}
+
+/**
+ * How many runs took how long, in at most forty bins of whole milliseconds.
+ * @param {Row} phase Its `times_ms` has pairs of a time and a number of runs, such as "3:2 0:1".
+ */
+function histogram(phase) {
+  const width = Math.ceil((phase.max_ms - phase.min_ms + 1) / 40);
+  const bins = Array.from({ length: Math.floor((phase.max_ms - phase.min_ms) / width) + 1 },
+    (_, i) => ({ from: phase.min_ms + i * width, runs: 0 }));
+  for (const pair of phase.times_ms.split(' ')) {
+    const [time, runs] = pair.split(':').map(Number);
+    const bin = bins[Math.floor((time - phase.min_ms) / width)];
+    if (bin) bin.runs += runs;
+  }
+  const most = largest(bins, 'runs');
+  return html('figure', { class: 'histogram' },
+    html('div', { class: 'bins' }, bins.map(({ from, runs }) => {
+      const label = `${counted(runs, 'run')} of ${countText(from)}${width > 1 ? `–${countText(from + width - 1)}` : ''} ms`;
+      return html('span', { title: label, role: 'img', 'aria-label': label },
+        runs > 0 && html('i', { style: `height:${(100 * runs) / most}%` }));
+    })),
+    html('figcaption', {}, html('span', {}, `${countText(phase.min_ms)} ms`),
+      html('span', {}, `the tallest bar is ${counted(most, 'run')}`), html('span', {}, `${countText(phase.max_ms)} ms`)));
+}
+
+/** @param {Row} phase */
+function phasePanel(phase) {
+  /** @type {(label: string, name: string) => Child} */
+  const timeTile = (label, name) => phase[name] !== null && tile(label, costText(phase[name], 'ms'));
+  return [
+    tiles(timeTile('Total', 'total_ms'), tile('Runs', countText(phase.count)), timeTile('Mean', 'avg_ms'),
+      timeTile('Deviation', 'stddev_ms')),
+    html('h3', {}, 'Spread of its runs'),
+    phase.times_ms && histogram(phase),
+    tiles(timeTile('Least', 'min_ms'), timeTile('Median', 'median_ms'), timeTile('95th percentile', 'p95_ms'),
+      timeTile('Most', 'max_ms')),
+  ];
+}
+
+/** @param {boolean} narrow */
+function phaseColumns(narrow) {
+  const nested = tableOf('phases').rows.some((row) => row.self_ms !== row.total_ms);
+  return [
+    costColumn('total_ms', 'Total', 'ms'), shareColumn('percent', 'Share'),
+    nested && costColumn('self_ms', 'Self', 'ms'), countColumn('count', 'Runs'),
+    !narrow && costColumn('median_ms', 'Median', 'ms'), !narrow && costColumn('max_ms', 'Most', 'ms'),
+    column('name', 'Phase', 'main', (row) =>
+      [rowLink('phases', row.at, row.name), row.root > 0 && tag('whole compilation')]),
+  ];
+}
+
+function phasesTab() {
+  const table = tableOf('phases');
+  const chosen = table.rows[Number(address.row)];
+  const list = grid(table, {
+    noun: 'phases', columns: phaseColumns(chosen !== undefined), sorted: 'total_ms',
+    markOf: (row) => (row === chosen ? 'chosen' : ''),
+  });
+  return [withPanel(list, chosen?.name, () => phasePanel(chosen))];
+}
+
+function passColumns() {
+  return [
+    costColumn('wall_s', 'Wall', 'seconds'), shareColumn('percent', 'Share'), costColumn('user_s', 'User', 'seconds'),
+    costColumn('system_s', 'System', 'seconds'), countColumn('count', 'Runs'),
+    column('name', 'Pass', 'main', (row) =>
+      [nameSpan(row.name), row.wrapper > 0 && tag('wrapper', '', 'It contains other rows, so it is in no total')]),
+    column('max_instance', 'Costliest', 'figure', (row) => `#${row.max_instance}`),
+  ];
+}
+
+function passesTab() {
+  const table = tableOf('passes');
+  const reports = [...groupRows(table.rows, (row) => row.report)];
+  const [title, rows] = reports[Number(address.report)] ?? reports[0];
+  const choice = reports.length === 1 ? html('b', {}, title) : html('select', {
+    'aria-label': 'Report', 'data-focus': 'report', change: (event) => go({ report: event.target.value, rows: null }),
+  }, reports.map(([each], i) => html('option', { value: i, selected: each === title }, each)));
+  return [grid(table, { noun: 'passes', columns: passColumns(), rows, sorted: 'wall_s', tools: [choice] })];
+}
+
+function detailsTab() {
+  return [grid(tableOf('details'), {
+    noun: 'headers, templates and functions',
+    columns: [costColumn('wall_s', 'Wall', 'seconds'), shareColumn('percent', 'Share'), countColumn('count', 'Runs'),
+      column('name', 'Event', 'text'), nameColumn('detail', 'Of')],
+  })];
+}
+
+function taskColumns() {
+  return [costColumn('duration_ms', 'Time', 'ms'), shareColumn('percent', 'Share'), nameColumn('task', 'Task'),
+    column('outcome', 'Outcome', 'text')];
+}
+
+function tasksTab() {
+  return [grid(tableOf('tasks'), { noun: 'tasks', columns: taskColumns(), sorted: 'duration_ms' })];
+}
+
+function buildSummary() {
+  const kinds = ['tasks', 'phases', 'passes'].filter(hasTable);
+  const passes = tableOf('passes').rows;
+  /** @type {(key: string, columns: (Column | false)[], rows: Row[]) => Child} */
+  const costliest = (key, columns, rows) => hasTable(key) && card(`Costliest ${key}`,
+    key === 'passes' && kinds.length > 1 && aside(`Shares are of “${passes[0].report}”.`),
+    plainGrid(columns, rows.slice(0, kinds.length > 1 ? SUMMARY_ROWS / 2 : SUMMARY_ROWS)), moreLink(key, `All ${key}`));
+  return [
+    headline(tableOf(kinds.length > 1 && hasTable('build') ? 'build' : kinds[0])),
+    costliest('tasks', taskColumns(), tableOf('tasks').rows),
+    costliest('phases', phaseColumns(false), tableOf('phases').rows.filter((row) => !row.root || row.self_ms === row.total_ms)),
+    costliest('passes', passColumns(), passes.filter((row) => row.report === passes[0].report && !row.wrapper)),
+  ];
+}
+
+/** @param {string} label */
+function sizeColumns(label) {
+  return [countColumn('files', 'Files'), countColumn('lines', 'Lines'), countColumn('code', 'Code'),
+    countColumn('comment', 'Comment'), countColumn('blank', 'Blank'), costColumn('ir_bytes', 'IR', 'bytes'),
+    nameColumn('name', label), column('kind', 'Kind', 'text')];
+}
+
+function filesTab() {
+  return [grid(tableOf('files'), { noun: 'files', columns: sizeColumns('File'), sorted: 'lines' })];
+}
+
+function sizeSummary() {
+  const table = tableOf('size');
+  const [rows, more] = paged(table.rows, 'sizes', SUMMARY_ROWS);
+  return [headline(table), card('Largest inputs', plainGrid(sizeColumns('Input'), rows), more, leftOut(table, 'inputs'),
+    hasTable('files') && moreLink('files', 'All files'))];
+}

@@ -1,0 +1,156 @@
+/* Making elements. A string only ever becomes a text node or an attribute's value, and is never parsed as markup. */
+
+/** @typedef {Node | string | null | undefined | false} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes */
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes A function listens to the event of that name.
+ * @param {(Child | Child[])[]} children
+ */
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name, value);
+    else if (value !== null && value !== undefined && value !== false) element.setAttribute(name, String(value));
+  }
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+function html(tag, attributes, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+function svg(tag, attributes, ...children) {
+  return furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/**
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+function refill(element, ...children) {
+  element.replaceChildren();
+  furnish(element, {}, children);
+}
+
+/**
+ * @param {Child} title
+ * @param {...(Child | Child[])} children
+ */
+function card(title, ...children) {
+  return html('section', { class: 'card' }, title && html('h2', {}, title), ...children);
+}
+
+/** @param {...(Child | Child[])} children */
+function aside(...children) {
+  return html('p', { class: 'aside' }, ...children);
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} click
+ * @param {Attributes} attributes
+ */
+function button(label, click, attributes = {}) {
+  return html('button', { type: 'button', 'data-focus': label, click, ...attributes }, label);
+}
+
+/** @param {string} name */
+function nameSpan(name) {
+  return html('span', { class: 'name', title: name }, briefName(name));
+}
+
+/**
+ * @param {string} text
+ * @param {string} kind
+ */
+function tag(text, kind = '', title = '') {
+  return html('span', { class: `tag ${kind}`, title: title || null }, text);
+}
+
+/** @param {number} percent */
+function bar(percent, kind = '') {
+  const width = Math.min(Math.abs(percent), 100);
+  return html('span', { class: `bar ${kind}` }, width > 0 && html('span', { style: `width:${width}%` }));
+}
+
+/**
+ * A figure under its label.
+ * @param {string} label
+ * @param {Child} figure
+ * @param {Child} [remark]
+ */
+function tile(label, figure, remark) {
+  return html('div', { class: 'tile' }, html('span', {}, label), html('b', {}, figure), html('small', {}, remark));
+}
+
+/** @param {...(Child | Child[])} children */
+function tiles(...children) {
+  return html('div', { class: 'tiles' }, ...children);
+}
+
+/**
+ * @param {string} text
+ * @param {'note' | 'warning'} level
+ */
+function message(text, level = 'note') {
+  return html('p', { class: `message ${level}` }, html('b', {}, level === 'note' ? 'Note' : 'Warning'), ' ', text);
+}
+
+/**
+ * What the command line says under a table.
+ * @param {Table} table
+ */
+function notesOf(table) {
+  return [...new Set([...table.notes, ...table.footer.split('\n')])].filter(Boolean);
+}
+
+/**
+ * Says how many rows the page had no room for, and what they cost.
+ * @param {Table} table
+ * @param {string} rows What they are, in the plural.
+ */
+function leftOut(table, rows, unit = table.unit) {
+  if (!table.leftOut) return null;
+  const { rows: count, sum, most } = table.leftOut;
+  const together = sum === null ? '' : ` Their own costs add up to ${amountText(sum, unit)}.`;
+  const each = most === null ? '' : ` None is known to be over ${amountText(most, unit)}.`;
+  return html('p', { class: 'aside left-out' },
+    `Left out to keep this page small: ${countText(count)} ${rows}.${together}${each} The command line has them all.`);
+}
+
+/**
+ * A search box for the address's `q`, whose words must all be found, in any case.
+ * @param {string} label
+ * @param {() => void} update
+ */
+function searchBox(label, update) {
+  const box = html('input', {
+    type: 'search', placeholder: `${label}  ( / )`, 'aria-label': label, 'data-focus': 'search', spellcheck: 'false',
+    value: address.q,
+    input: () => {
+      remember({ q: box.value, rows: null });
+      update();
+    },
+  });
+  return box;
+}
+
+/** @returns {(text: string) => boolean} */
+function searchTest() {
+  const words = (address.q ?? '').toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
+}

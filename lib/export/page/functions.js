@@ -1,0 +1,140 @@
+/* A profile's functions, and one function's callers, callees and lines. */
+
+const HOT_LINES = 12;
+const CONTEXT_LINES = 3;
+
+/**
+ * @param {Table} table
+ * @param {boolean} narrow
+ */
+function functionColumns(table, narrow) {
+  const hasCalls = hasTable('calls');
+  return [
+    costColumn('self', 'Self', table.unit),
+    shareColumn('self_percent', 'Self %'),
+    hasCalls && !narrow && costColumn('inclusive', 'Inclusive', table.unit),
+    hasCalls && shareColumn('inclusive_percent', 'Inclusive %', 'second'),
+    hasCalls && !narrow && countColumn('calls', 'Calls'),
+    column('name', 'Function', 'main', (row) => [
+      rowLink('functions', row.id, row.name),
+      row.overhead > 0 && tag('overhead', '', "The profiler's own code; --no-overhead takes it out"),
+    ]),
+    !narrow && column('file', 'File', 'text', (row) => html('span', { title: row.file }, baseName(row.file))),
+    !narrow && column('object', 'Object', 'text', (row) => html('span', { title: row.object }, baseName(row.object))),
+  ];
+}
+
+/** @param {Row[]} rows */
+function estimatesNote(rows) {
+  return rows.some((row) => row.estimated) &&
+    aside('~ marks an estimate. From gprof it assumes that every call costs the same; inside a cycle it is a lower bound.');
+}
+
+/**
+ * @param {Row} chosen
+ * @param {'caller' | 'callee'} end
+ */
+function arcList(chosen, end) {
+  const table = tableOf('calls');
+  const arcs = table.rows.filter((arc) => arc[end === 'caller' ? 'callee_id' : 'caller_id'] === chosen.id);
+  const [shown, more] = paged(arcs, `${end}s`, 10);
+  const columns = [
+    costColumn('inclusive', 'Cost', table.unit),
+    shareColumn('inclusive_percent', 'Of total', 'second'),
+    countColumn('calls', 'Calls'),
+    column(end, 'Function', 'main', (arc) => [
+      rowLink('functions', arc[`${end}_id`], arc[end]),
+      arc.inclusive === null && tag('recursive', '', 'The cost of a call inside a recursion is not known'),
+      arc.indirect > 0 && tag('indirect', '', 'Through functions that --hide took out'),
+    ]),
+  ];
+  return html('div', { class: `${end}s` }, html('h3', {}, end === 'caller' ? 'Callers' : 'Callees'),
+    arcs.length ? plainGrid(columns, shown) : aside(table.leftOut ? 'None that this page had room for.' : 'None.'), more);
+}
+
+/**
+ * The hot lines of one file, in order, among their neighbours if the source was found.
+ * @param {string} file
+ * @param {Row[]} hot
+ * @param {Row[]} costs All of the function's lines.
+ */
+function sourceBlock(file, hot, costs) {
+  const texts = new Map(tableOf('source').rows.filter((row) => row.file === file).map((row) => [row.line, row.text]));
+  const costOf = new Map(costs.filter((row) => row.file === file).map((row) => [row.line, row]));
+  const numbers = new Set(hot.map((row) => row.line));
+  for (const { line } of hot) {
+    for (let near = line - CONTEXT_LINES; near <= line + CONTEXT_LINES; near++) if (texts.has(near)) numbers.add(near);
+  }
+  const rows = [...numbers].sort((a, b) => a - b)
+    .map((line) => ({ ...costOf.get(line), line, text: texts.get(line) ?? '' }));
+  const hottest = largest(costs, 'self');
+  /** @param {Row} row */
+  const markOf = (row) => (row.self >= hottest / 2 ? 'hot ' : row.self >= hottest / 10 ? 'warm ' : '') +
+    (texts.size && row !== rows[0] && !numbers.has(row.line - 1) ? 'after-gap' : '');
+  return html('div', { class: 'source' },
+    aside(html('span', { class: 'name' }, file), !texts.size && ' was not found; see --source-dir'),
+    plainGrid([
+      costColumn('self', 'Self', tableOf('lines').unit),
+      column('self_percent', 'Of total', 'figure', (row) => percentText(row.self_percent)),
+      column('line', 'Line', 'figure'),
+      column('text', texts.size ? 'Source' : '', 'main', (row) => html('code', {}, row.text)),
+    ], rows, markOf));
+}
+
+/** @param {Row} chosen */
+function hotLines(chosen) {
+  const table = tableOf('lines');
+  const costs = table.rows.filter((row) => row.id === chosen.id && row.file && row.line);
+  const [hot, more] = paged(costs, 'lines', HOT_LINES);
+  return costs.length > 0 && html('div', { class: 'lines' }, html('h3', {}, 'Hot lines'),
+    [...groupRows(hot, (row) => row.file)].map(([file, rows]) => sourceBlock(file, rows, costs)), more,
+    notesOf(tableOf('source')).filter((note) => hot.some((row) => note.includes(baseName(row.file))))
+      .map((note) => message(note)));
+}
+
+/**
+ * @param {Row} chosen
+ * @param {string} unit
+ */
+function functionPanel(chosen, unit) {
+  const hasCalls = hasTable('calls');
+  /** @type {(label: string, name: string) => Child} */
+  const costTile = (label, name) => chosen[name] !== null &&
+    tile(label, estimateMark(chosen, name) + costText(chosen[name], unit),
+      chosen[`${name}_percent`] !== null && `${percentText(chosen[`${name}_percent`])} of the total`);
+  return [
+    aside([chosen.file && chosen.file + (chosen.line ? `:${chosen.line}` : ''), chosen.object,
+      chosen.cycle && `in cycle ${chosen.cycle}`].filter(Boolean).join(' · ')),
+    tiles(costTile('Self', 'self'), hasCalls && costTile('Inclusive', 'inclusive'),
+      hasCalls && chosen.calls !== null && tile('Calls', countText(chosen.calls))),
+    hasCalls ? [arcList(chosen, 'caller'), arcList(chosen, 'callee')] : aside(tableOf('calls').missing),
+    hotLines(chosen),
+    leftOut(tableOf('calls'), 'pairs of caller and callee, in the whole profile'),
+    leftOut(tableOf('lines'), 'lines, in the whole profile'),
+    leftOut(tableOf('source'), 'lines of source text'),
+  ];
+}
+
+function functionsTab() {
+  const table = tableOf('functions');
+  const chosen = table.rows.find((row) => String(row.id) === address.row);
+  const list = grid(table, {
+    noun: 'functions', columns: functionColumns(table, chosen !== undefined), sorted: 'self',
+    markOf: (row) => (row === chosen ? 'chosen' : ''),
+  });
+  furnish(list, {}, [hasTable('calls') && estimatesNote(table.rows)]);
+  return [
+    address.row !== undefined && !chosen && message('That function is not among the rows of this page.'),
+    withPanel(list, chosen?.name, () => (chosen ? functionPanel(chosen, table.unit) : [])),
+  ];
+}
+
+function functionsSummary() {
+  const table = tableOf('functions');
+  const rows = table.rows.slice(0, SUMMARY_ROWS);
+  return [
+    headline(table),
+    card('Costliest functions', plainGrid(functionColumns(table, false), rows),
+      hasTable('calls') && estimatesNote(rows), moreLink('functions', 'All functions'), leftOut(table, 'functions')),
+  ];
+}
