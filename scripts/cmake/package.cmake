@@ -10,8 +10,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # Graphviz loads its layout and picture plug-ins at run time, where dpkg-shlibdeps cannot see them. Whichever packages
-# hold them, graphviz depends on those, and it also has dot.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS graphviz)
+# hold them, graphviz depends on those, and it also has dot. Nor can it see which SQLite the queries need.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, libsqlite3-0 (>= 3.35)")
 
 # Under /usr, Debian's zsh looks in vendor-completions and not in site-functions.
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian_layout.cmake)
