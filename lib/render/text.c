@@ -6,8 +6,8 @@
 enum {
     BAR_WIDTH = 10,
     WIDEST_PADDED = 60, /* a longer cell pushes its row out, so that one huge name does not pad all the others */
-    WIDEST_INNER = 28,  /* on a terminal, for text before the last column */
-    NARROWEST_LAST = 24,
+
+    NARROWEST_TEXT = 24,
 };
 
 #define BOLD "\033[1m"
@@ -19,7 +19,7 @@ struct layout {
     const pk_options *options;
     struct text *out;
     size_t *widths;
-    size_t last_width;
+    size_t inner_width, last_width; /* the most that text may take on a terminal */
     bool has_bars;
     struct text cell, shortened;
 };
@@ -61,25 +61,37 @@ static struct span cell_at(struct layout *layout, const struct row *row, size_t 
     return text_span(&layout->shortened);
 }
 
+/* Returns the room that the column takes, with its gap. */
+static size_t measure_column(struct layout *layout, size_t position)
+{
+    const pk_table *table = layout->table;
+    for (size_t row = 0; row <= table->rows.len; row++) {
+        size_t width = utf8_width(cell_at(layout, row ? table->rows.at[row - 1] : NULL, position, layout->inner_width));
+        if (width > layout->widths[position] && width <= WIDEST_PADDED)
+            layout->widths[position] = width;
+    }
+    return layout->widths[position] + 2;
+}
+
+/* Numbers take what they need. Text before the last column gets an even share of the rest, and the last what is left.
+ */
 static void measure(struct layout *layout)
 {
     const pk_table *table = layout->table;
-    size_t used = 0;
-    for (size_t i = 0; i < table->shown.len; i++) {
-        if (i + 1 == table->shown.len && !shown_at_right(table, i))
-            break;
-        for (size_t row = 0; row <= table->rows.len; row++) {
-            size_t width = utf8_width(cell_at(layout, row ? table->rows.at[row - 1] : NULL, i, WIDEST_INNER));
-            if (width > layout->widths[i] && width <= WIDEST_PADDED)
-                layout->widths[i] = width;
-        }
-        used += layout->widths[i] + 2;
-    }
-    size_t width = (size_t)layout->options->width;
-    layout->has_bars = table->is_screen && width >= used + BAR_WIDTH + 2 + NARROWEST_LAST;
+    size_t width = (size_t)layout->options->width, used = 0, texts = 0;
+    for (size_t i = 0; i < table->shown.len; i++)
+        if (shown_at_right(table, i))
+            used += measure_column(layout, i);
+        else
+            texts++;
+    size_t share = texts && width > used + 2 * texts ? (width - used) / texts - 2 : 0;
+    layout->inner_width = share < NARROWEST_TEXT ? NARROWEST_TEXT : share < WIDEST_PADDED ? share : WIDEST_PADDED;
+    for (size_t i = 0; i + 1 < table->shown.len; i++)
+        used += shown_at_right(table, i) ? 0 : measure_column(layout, i);
+    layout->has_bars = table->is_screen && width >= used + BAR_WIDTH + 2 + NARROWEST_TEXT;
     for (size_t i = 0; i < table->shown.len; i++)
         used += has_bar(layout, i) ? BAR_WIDTH + 2 : 0;
-    layout->last_width = width > used + NARROWEST_LAST ? width - used : NARROWEST_LAST;
+    layout->last_width = width > used + NARROWEST_TEXT ? width - used : NARROWEST_TEXT;
 }
 
 static void add_bar(const struct layout *layout, double percent)
@@ -101,7 +113,7 @@ static void add_last(struct layout *layout, const struct row *row, size_t positi
     text_printable(layout->out, prefix);
     text_add(layout->out,
              cell_at(layout, row, position,
-                     layout->last_width > around + NARROWEST_LAST ? layout->last_width - around : NARROWEST_LAST));
+                     layout->last_width > around + NARROWEST_TEXT ? layout->last_width - around : NARROWEST_TEXT));
     if (suffix.len)
         style(layout, DIM);
     text_printable(layout->out, suffix);
@@ -109,7 +121,7 @@ static void add_last(struct layout *layout, const struct row *row, size_t positi
 
 static void add_padded(struct layout *layout, const struct row *row, size_t position)
 {
-    struct span text = cell_at(layout, row, position, WIDEST_INNER);
+    struct span text = cell_at(layout, row, position, layout->inner_width);
     size_t width = utf8_width(text), padding = width < layout->widths[position] ? layout->widths[position] - width : 0;
     bool at_right = shown_at_right(layout->table, position);
     double value = row ? cell_number(row->cells[layout->table->shown.at[position]]) : 0;

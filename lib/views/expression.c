@@ -140,28 +140,17 @@ static pk_error *fill_rows(sqlite3 *db, const pk_table *table, const bool *read)
     return error;
 }
 
-static const char *unknown_column(const pk_table *table, const bool *read)
+pk_error *evaluate(pk_table *table, const char *option, const char *expression, const char *choices,
+                   struct verdicts *verdicts)
 {
-    for (size_t i = 0; i < table->columns.len; i++) {
-        size_t row = 0;
-        while (read[i] && row < table->rows.len && table->rows.at[row]->cells[i].type == PK_UNKNOWN)
-            row++;
-        if (read[i] && row == table->rows.len)
-            return table->columns.at[i].name;
-    }
-    return NULL;
-}
-
-pk_error *evaluate(const pk_table *table, const char *option, const char *expression, const char *choices, bool *meets,
-                   const char **unknown)
-{
-    AUTO(arena_free) struct arena arena = {0};
     AUTO(text_free) struct text sql = {0};
     AUTO(db_close) sqlite3 *db = NULL;
     AUTO(db_finalize) sqlite3_stmt *select = NULL;
-    struct column_reads reads = {table, arena_array(&arena, table->columns.len, bool)};
+    *verdicts = (struct verdicts){arena_array(&table->arena, table->rows.len, bool),
+                                  arena_array(&table->arena, table->columns.len, bool)};
+    struct column_reads reads = {table, verdicts->read};
     text_printf(&sql, "SELECT _rowid_ FROM rows WHERE (%s\n)", expression);
-    NEED(reads.read && !sql.failed);
+    NEED(verdicts->meets && reads.read && !sql.failed);
     TRY(db_open(NULL, SQLITE_OPEN_CREATE, &db));
     TRY(create_rows(db, table));
     TRY(allow_only_reading(db, &reads));
@@ -172,13 +161,14 @@ pk_error *evaluate(const pk_table *table, const char *option, const char *expres
         return error_no_column(table, span_word(&reason), choices);
     }
     TRY(error);
+    size_t cumulative = table_find(table, span_of("cumulative"));
+    if (cumulative != NO_COLUMN && reads.read[cumulative] && !table->columns.at[cumulative].sql)
+        return errorf(PK_ERROR_USAGE, "%s cannot read cumulative, which is worked out after it; use self", option);
     sqlite3_set_authorizer(db, NULL, NULL);
     TRY(fill_rows(db, table, reads.read));
-    memset(meets, 0, table->rows.len * sizeof *meets);
     int status;
     while ((status = sqlite3_step(select)) == SQLITE_ROW)
         if ((uint64_t)sqlite3_column_int64(select, 0) - 1 < table->rows.len)
-            meets[sqlite3_column_int64(select, 0) - 1] = true;
-    *unknown = unknown_column(table, reads.read);
+            verdicts->meets[sqlite3_column_int64(select, 0) - 1] = true;
     return status == SQLITE_DONE ? NULL : users_sql_error(db, option);
 }

@@ -1,9 +1,8 @@
 #include "views/refine.h"
 
-#include "base/utf8.h"
 #include "table/names.h"
 
-enum { SCREEN_ROWS = 40, NAMED_ROWS = 20, NAMED_WIDTH = 160 };
+enum { SCREEN_ROWS = 40 };
 
 struct span take_listed(struct span *list)
 {
@@ -103,70 +102,16 @@ static pk_error *keep_by_name(pk_table *table, const pk_options *options, bool h
     return NULL;
 }
 
-static pk_error *keep_where(pk_table *table, const char *expression, bool *meets, struct refining *refining)
+static pk_error *keep_where(pk_table *table, const char *expression, struct refining *refining)
 {
-    const char *unknown;
+    struct verdicts verdicts;
     size_t kept = 0;
-    TRY(evaluate(table, "--where", expression, refining->choices, meets, &unknown));
-    refining->has_total = refining->has_total && meets[0];
+    TRY(evaluate(table, "--where", expression, refining->choices, &verdicts));
+    refining->has_total = refining->has_total && verdicts.meets[0];
     for (size_t i = 0; i < table->rows.len; i++)
-        if (meets[i])
+        if (verdicts.meets[i])
             table->rows.at[kept++] = table->rows.at[i];
     table->rows.len = kept;
-    return NULL;
-}
-
-static void name_row(pk_table *table, const struct row *row, size_t number)
-{
-    size_t start = table->tripped.len;
-    for (size_t i = 0; i < table->columns.len; i++) {
-        const struct column *column = &table->columns.at[i];
-        if (row->cells[i].type == PK_TEXT && ((column->flags & COLUMN_NAME) || strcmp(column->name, "kind") == 0)) {
-            text_put(&table->tripped, table->tripped.len > start ? " / " : "");
-            text_printable(&table->tripped, utf8_fit(cell_span(row->cells[i]), NAMED_WIDTH));
-        }
-    }
-    if (table->tripped.len == start)
-        text_printf(&table->tripped, "row %zu", number);
-}
-
-static void name_offenders(pk_table *table, const char *expression, const bool *meets)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < table->rows.len; i++) {
-        if (!meets[i] || table->rows.at[i]->role == ROW_REST || ++count > NAMED_ROWS)
-            continue;
-        if (count == 1) {
-            text_put(&table->tripped, "the gate '");
-            text_printable(&table->tripped, span_of(expression));
-            text_put(&table->tripped, "' is met by:");
-        }
-        text_put(&table->tripped, "\n  ");
-        name_row(table, table->rows.at[i], i + 1);
-    }
-    if (count > NAMED_ROWS)
-        text_printf(&table->tripped, "\n  and %zu more, which --where lists", count - NAMED_ROWS);
-    if (count)
-        text_string(&table->tripped);
-}
-
-static pk_error *gate(pk_table *table, const pk_options *options, struct refining refining, bool *meets)
-{
-#define UNDECIDED "the gate cannot be decided: "
-    const char *unknown;
-    bool filtered = has_name_filter(options) || options->where;
-    TRY(evaluate(table, "--fail-if", options->fail_if, refining.choices, meets, &unknown));
-    if (refining.incomplete)
-        return errorf(PK_ERROR_INPUT, UNDECIDED "%s is incomplete; record it again", refining.incomplete);
-    if (refining.unmeasured)
-        return errorf(PK_ERROR_INPUT, UNDECIDED "nothing was measured, since the total is 0; run for longer");
-    if (table->rows.len == refining.has_total && !refining.may_be_empty && (filtered || !refining.needs_no_rows))
-        return errorf(PK_ERROR_INPUT, UNDECIDED "no row is left to test; check --name, --match, --exclude and --where");
-    if (unknown && !refining.may_be_empty)
-        return errorf(PK_ERROR_INPUT, UNDECIDED "%s is unknown in every row; %s", unknown,
-                      span_among(span_of(unknown), "p_value significant") ? "it needs four repetitions a side"
-                                                                          : "gate on another column");
-    name_offenders(table, options->fail_if, meets);
     return NULL;
 }
 
@@ -180,17 +125,17 @@ static void accumulate(pk_table *table)
 
 pk_error *refine(pk_table *table, const pk_options *options, struct refining refining, size_t *top)
 {
-    bool *meets = arena_array(&table->arena, table->rows.len, bool);
+
     TRY(table_check(table));
     TRY(show_columns(table, options->columns ? options->columns : refining.shown, refining.choices));
     if (has_name_filter(options))
         TRY(keep_by_name(table, options, refining.has_total));
     if (options->where)
-        TRY(keep_where(table, options->where, meets, &refining));
+        TRY(keep_where(table, options->where, &refining));
     if (options->sort || refining.sort)
         TRY(sort_rows(table, refining.has_total, options->sort ? options->sort : refining.sort, refining.choices));
     if (options->fail_if) /* after the sort, so that the worst rows are named first */
-        TRY(gate(table, options, refining, meets));
+        TRY(gate(table, options, refining));
     accumulate(table);
     size_t limit = options->top != NOT_GIVEN                            ? (size_t)options->top
                    : options->screen && options->width && !options->all ? SCREEN_ROWS

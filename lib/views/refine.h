@@ -28,6 +28,9 @@ pk_error *refine(pk_table *table, const pk_options *options, struct refining ref
 /* Shows the listed columns, which are separated by spaces or commas. */
 pk_error *show_columns(pk_table *table, const char *list, const char *choices);
 
+/* Applies --fail-if. Rows that meet it are named in the table's `tripped`; a want of data is an error. */
+pk_error *gate(pk_table *table, const pk_options *options, struct refining refining);
+
 pk_error *sort_rows(pk_table *table, size_t first_row, const char *order, const char *choices);
 
 /* The usage error for a column that is not among `choices` or, if that is NULL, the table's. */
@@ -51,10 +54,14 @@ static inline bool has_name_filter(const pk_options *options)
     return options->names || options->match || options->exclude;
 }
 
-/* Evaluates a user's SQL expression on each row. `meets` has an entry for each. `*unknown` is the name of a column
- * that the expression reads and that is unknown in every row, or NULL. */
-pk_error *evaluate(const pk_table *table, const char *option, const char *expression, const char *choices, bool *meets,
-                   const char **unknown);
+struct verdicts {
+    bool *meets; /* by row */
+    bool *read;  /* by column: whether the expression reads it */
+};
+
+/* Evaluates a user's SQL expression on each row. The verdicts are in the table's arena. */
+pk_error *evaluate(pk_table *table, const char *option, const char *expression, const char *choices,
+                   struct verdicts *verdicts);
 
 /* Lets statements on `db` only read, and gives them REGEXP. Each column read from the table `rows` is marked in
  * `reads`, if that is not NULL. */
