@@ -11,7 +11,8 @@ add_dependencies(test_support profkit_program)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC profkit PkgConfig::CMOCKA PkgConfig::PROFKIT_NEEDED m)
 target_compile_definitions(test_support PUBLIC
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" PROGRAM="$<TARGET_FILE:profkit_program>" EMULATOR="${emulator}")
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" PROGRAM="$<TARGET_FILE:profkit_program>" EMULATOR="${emulator}"
+    CMAKE="${CMAKE_COMMAND}" C_COMPILER="${CMAKE_C_COMPILER}")
 
 # Adds a cmocka program, linked with the shared library and with support/.
 function(profkit_test name)

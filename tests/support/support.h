@@ -20,6 +20,13 @@
 #define FORMATTED(position) __attribute__((format(printf, position, (position) + 1)))
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Inputs that many tests use. In APP, main (self 10) calls parse (30) twice and emit (10) once; they call lex (50)
+ * eight times and twice. Its second event, Dr, is a tenth of each. */
+#define APP "$DATA/callgrind/app.out"
+#define WORDS "$SAMPLES/words/"
+#define BUILD_LOG "$SAMPLES/kotlin/build.log"
+#define BUILD_PAGE "$SAMPLES/kotlin/profile.html"
+
 /* Defines a test and registers it. A program made of TESTs needs no main(); its argument, if any, picks tests by a
  * pattern such as "cut_*". */
 #define TEST(name)                                                                                                     \
@@ -43,6 +50,9 @@ size_t occurrences(const char *text, const char *part);
 void put(const char *path, const char *text);
 void put_bytes(const char *path, const void *bytes, size_t size);
 char *slurp(const char *path, size_t *size); /* `size` may be NULL */
+
+/* Assembled inputs (assemble.c). A table of LLVM's has only wall times, from `passes` such as "GVN=0.5,DCE #2=0.25". */
+char *timer_table(const char *title, const char *passes);
 
 /* The library (library.c). A function that returns a result fails the test on an error. */
 pk_options *options_of(const char *request);
@@ -72,6 +82,10 @@ char *rows(const pk_table *table, const char *columns);
 /* The same for the rows whose first listed column is `key`, without that column and without the last '\n'. */
 char *row(const pk_table *table, const char *columns, const char *key);
 double sum(const pk_table *table, const char *column);
+
+/* Checks `columns` against a file of tab-separated rows, which pair by `keys`. A missing row or cell counts as 0.
+ * Whole numbers must be equal. Fractions may differ by `margin`, and by 0.3 of it for each unit of their size. */
+void assert_agrees(const pk_table *table, const char *path, const char *keys, const char *columns, double margin);
 
 #define assert_rows(table, columns, expected) assert_string_equal(rows(table, columns), expected)
 #define assert_row(table, columns, key, expected) assert_string_equal(row(table, columns, key), expected)
