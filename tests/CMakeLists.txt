@@ -12,7 +12,7 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC profkit PkgConfig::CMOCKA PkgConfig::PROFKIT_NEEDED m)
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" PROGRAM="$<TARGET_FILE:profkit_program>" EMULATOR="${emulator}"
-    CMAKE="${CMAKE_COMMAND}" C_COMPILER="${CMAKE_C_COMPILER}")
+    CMAKE="${CMAKE_COMMAND}")
 
 # Adds a cmocka program, linked with the shared library and with support/.
 function(profkit_test name)
@@ -29,7 +29,7 @@ foreach(source IN LISTS test_sources)
     profkit_test(${name} ${source})
 endforeach()
 
-foreach(folder trust fuzz interface bench)
+foreach(folder trust fuzz interface bench manual)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

@@ -8,8 +8,8 @@ TEST(recorded_pages)
 {
     static const char *const cases[] = {"gradle4-rebuild", "gradle9-parallel", "long-durations"};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
-        assert_agrees(view("tasks $DATA/gradle/%s/profile.html", cases[i]), format("$DATA/gradle/%s/expected.tsv", cases[i]),
-                      "task|outcome", "duration_ms", 0);
+        assert_agrees(view("tasks $DATA/gradle/%s/profile.html", cases[i]),
+                      format("$DATA/gradle/%s/expected.tsv", cases[i]), "task|outcome", "duration_ms", 0);
         assert_string_equal(warnings(), "");
     }
 }
@@ -18,7 +18,8 @@ TEST(tasks_by_project_and_outcome)
 {
     assert_row(view("tasks " BUILD_PAGE), "task|duration_ms|project|percent", RELEASE, "57500|:shared|76.6667");
     assert_rows(view("tasks " BUILD_PAGE " --by=project"), "project|duration_ms", ":shared|74600\n:core|400\n");
-    assert_rows(view("tasks " BUILD_PAGE " --by=outcome"), "outcome|duration_ms", "|74590\nFROM-CACHE|400\nNO-SOURCE|8\nDid No Work|2\n");
+    assert_rows(view("tasks " BUILD_PAGE " --by=outcome"), "outcome|duration_ms",
+                "|74590\nFROM-CACHE|400\nNO-SOURCE|8\nDid No Work|2\n");
     assert_rows(view("tasks " BUILD_PAGE " --match=^:core"), "percent", "0.533333\n");
 }
 
@@ -36,7 +37,8 @@ TEST(a_damaged_page_warns)
 TEST(a_page_and_a_log_make_one_tree)
 {
     pk_table *tree = view("natural " BUILD_LOG " " BUILD_PAGE);
-    assert_row(tree, "name|depth|kind|total_ms|path", "GlobalOptPass", "3|pass|12400|" RELEASE " > Compiler > LTOBitcodeOptimization > GlobalOptPass");
+    assert_row(tree, "name|depth|kind|total_ms|path", "GlobalOptPass",
+               "3|pass|12400|" RELEASE " > Compiler > LTOBitcodeOptimization > GlobalOptPass");
     assert_row(tree, "path|kind|total_ms", RELEASE " > [other]", "other|1500");
     assert_near(sum(tree, "self_ms"), 75000, 1e-6);
     assert_near(sum(view("build " BUILD_PAGE " " BUILD_LOG " --where='depth = 0'"), "total_ms"), 75000, 0);
@@ -45,16 +47,19 @@ TEST(a_page_and_a_log_make_one_tree)
 
 TEST(interleaved_tasks_are_kept_apart)
 {
-    put("in", format("> Task :a\nX: 100 msec\n> Task :b\nX: 1000 msec\n%s> Task :a\nCompiler: 150 msec\n> Task :b\nOpt: 3000 msec\nCompiler: 4000 msec\n",
+    put("in", format("> Task :a\nX: 100 msec\n> Task :b\nX: 1000 msec\n%s> Task :a\nCompiler: 150 msec\n> Task "
+                     ":b\nOpt: 3000 msec\nCompiler: 4000 msec\n",
                      timer_table("Pass execution timing report", "GVN=2")));
-    assert_rows(view("build in"), TREE, "0|task|:b|4000\n1|phase|Compiler|4000\n2|phase|Opt|3000\n3|pass|GVN|2000\n3|other|[other]|1000\n"
-                "2|phase|X|1000\n0|task|:a|150\n1|phase|Compiler|150\n2|phase|X|100\n2|other|[other]|50\n");
+    assert_rows(view("build in"), TREE,
+                "0|task|:b|4000\n1|phase|Opt|3000\n2|pass|GVN|2000\n2|other|[other]|1000\n1|phase|X|1000\n"
+                "0|task|:a|150\n1|phase|X|100\n1|other|[other]|50\n");
 }
 
 TEST(only_the_pass_table_is_in_the_tree)
 {
     put("in", format("%s%sOpt: 2000 msec\n%s", timer_table("Pass execution timing report", "GVN=2"),
-                     timer_table("Analysis execution timing report", "AA=1"), timer_table("Pass execution timing report", "Late=5")));
+                     timer_table("Analysis execution timing report", "AA=1"),
+                     timer_table("Pass execution timing report", "Late=5")));
     assert_rows(view("build in"), TREE, "0|phase|Opt|2000\n1|pass|GVN|2000\n");
     assert_has(notes(), "in no phase");
 }
@@ -64,7 +69,8 @@ TEST(a_log_without_headers_joins_only_when_told)
     put("link.log", "Linker: 900 msec\n");
     assert_row(view("build link.log " BUILD_PAGE), "name|depth", "Linker", "0");
     assert_has(notes(), "share no task");
-    assert_row(view("build link.log " BUILD_PAGE " --task=" RELEASE), "name|path|percent", "Linker", RELEASE " > Linker|1.2");
+    assert_row(view("build link.log " BUILD_PAGE " --task=" RELEASE), "name|path|percent", "Linker",
+               RELEASE " > Linker|1.2");
     assert_lacks(notes(), "share no task");
 }
 

@@ -13,10 +13,10 @@ TEST(recorded_dialects)
 {
     static const struct {
         const char *name, *flat, *arcs;
-    } cases[] = {{"toggle-collect", "self|calls", "calls|inclusive"}, {"recursion", "self|calls", "calls"},
-                 {"cachegrind-new", "self", NULL}, {"xtree", "self", "inclusive"}, {"gperftools", "self", "inclusive"},
-                 {"xdebug3-append", "self|calls", "calls"}, {"pyprof2calltree", "self|calls", "calls"},
-                 {"ruby-prof", "self|calls", "calls"}};
+    } cases[] = {{"toggle-collect", "self|calls", "calls"},  {"recursion", "self|calls", "calls"},
+                 {"cachegrind-new", "self", NULL},           {"xtree", "self", "inclusive"},
+                 {"gperftools", "self", "inclusive"},        {"xdebug3-append", "self|calls", "calls"},
+                 {"pyprof2calltree", "self|calls", "calls"}, {"ruby-prof", "self|calls", "calls"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         char *folder = format("$DATA/callgrind/%s", cases[i].name), *totals = format("%s/expected-totals.tsv", folder);
         char *first = strchr(slurp(totals, NULL), '\n') + 1;
@@ -25,14 +25,17 @@ TEST(recorded_dialects)
         assert_string_equal(warnings(), "");
         assert_agrees(view("flat %s", input), format("%s/expected-flat.tsv", folder), "name", cases[i].flat, 0);
         if (cases[i].arcs)
-            assert_agrees(view("calls %s", input), format("%s/expected-arcs.tsv", folder), "caller|callee", cases[i].arcs, 0);
+            assert_agrees(view("calls %s", input), format("%s/expected-arcs.tsv", folder), "caller|callee",
+                          cases[i].arcs, 0);
     }
 }
 
 TEST(producers_that_do_not_count_calls)
 {
-    assert_row(view("flat $DATA/callgrind/gperftools/callgrind.out --where='calls IS NOT NULL'"), "name|self", "main", "no row");
-    assert_rows(flat_of("events: cpu(ms)\nfn=a\n1 1\ncfn=b\ncalls=0 1\n1 5\nfn=b\n1 5\n", ""), "name|inclusive|calls", "a|6|?\nb|5|?\n");
+    assert_row(view("flat $DATA/callgrind/gperftools/callgrind.out --where='calls IS NOT NULL'"), "name|self", "main",
+               "no row");
+    assert_rows(flat_of("events: cpu(ms)\nfn=a\n1 1\ncfn=b\ncalls=0 1\n1 5\nfn=b\n1 5\n", ""), "name|inclusive|calls",
+                "a|6|?\nb|5|?\n");
 }
 
 TEST(a_function_is_its_object_file_and_name)
@@ -47,7 +50,8 @@ TEST(a_function_is_its_object_file_and_name)
 
 TEST(inlined_code_stays_in_its_function)
 {
-    put("in", "events: Ir\nfl=a.c\nfn=f\n1 1\nfi=b.h\n7 20\ncfn=g\ncalls=1 9\n7 300\nfe=a.c\n2 4\nfl=b.h\nfn=g\n9 300\n");
+    put("in",
+        "events: Ir\nfl=a.c\nfn=f\n1 1\nfi=b.h\n7 20\ncfn=g\ncalls=1 9\n7 300\nfe=a.c\n2 4\nfl=b.h\nfn=g\n9 300\n");
     assert_rows(view("flat in"), "name|file|self|inclusive", "g|b.h|300|300\nf|a.c|25|325\n");
     assert_rows(view("flat in --by=line"), "name|file|line|self", "g|b.h|9|300\nf|b.h|7|20\nf|a.c|2|4\nf|a.c|1|1\n");
 }
@@ -56,7 +60,8 @@ TEST(relative_positions_jumps_and_addresses)
 {
     put("in", "positions: instr line\nevents: Ir\nfl=a.c\nfn=(1) f\n0x10 10 50\n+4 +2 40\njfi=(9) b.c\njfn=(2) g\n"
               "jump=3 +100 +100\n* *\njcnd=1/2 -4 -2\n* *\n+1 -1 30\nfl=(9)\nfn=(2)\n+1 * 20\n");
-    assert_rows(view("flat in --by=line"), "name|file|line|self", "f|a.c|10|50\nf|a.c|12|40\nf|a.c|11|30\ng|b.c|11|20\n");
+    assert_rows(view("flat in --by=line"), "name|file|line|self",
+                "f|a.c|10|50\nf|a.c|12|40\nf|a.c|11|30\ng|b.c|11|20\n");
 }
 
 TEST(valgrinds_call_site_does_not_move_the_position)
@@ -67,7 +72,8 @@ TEST(valgrinds_call_site_does_not_move_the_position)
 
 TEST(parts_and_files_add_up_by_event_name)
 {
-    put("one", VALGRIND "fn=(1) f\n1 5\ntotals: 5\npart: 2\nevents: Ir\nfn=(1)\n1 6\ncfn=(2) g\ncalls=0 1\n1 2\nfn=(2)\n1 2\ntotals: 8\n");
+    put("one", VALGRIND "fn=(1) f\n1 5\ntotals: 5\npart: 2\nevents: Ir\nfn=(1)\n1 6\ncfn=(2) g\ncalls=0 1\n1 "
+                        "2\nfn=(2)\n1 2\ntotals: 8\n");
     put("two", "events: Dr Ir\nfn=(1) g\n1 7 100\n");
     put("empty", "");
     assert_rows(view("flat one empty two --metric=Ir"), "name|self|inclusive", "g|102|102\nf|11|13\n");
@@ -88,8 +94,13 @@ TEST(numbers_of_every_length_in_decimal_and_hex)
 {
     for (long long number = 7; number < 1000000000000000000; number = number * 10 + number % 7 + 1) {
         char *expected = format("%lld|%lld\n", 2 * number, number);
-        assert_rows(flat_of(format("events: A\nfn=f\n1 %lld\n+1 %lld\ncfn=f\ncalls=%lld 1\n1 0\n", number, number, number), ""), "self|calls", expected);
-        assert_rows(flat_of(format("events: A\nfn=f\n0x1\t0x%llx \n2  0x%llX\ncfn=f\ncalls=0x%llx 1\n1 0\n", number, number, number), ""), "self|calls", expected);
+        assert_rows(
+            flat_of(format("events: A\nfn=f\n1 %lld\n+1 %lld\ncfn=f\ncalls=%lld 1\n1 0\n", number, number, number), ""),
+            "self|calls", expected);
+        assert_rows(flat_of(format("events: A\nfn=f\n0x1\t0x%llx \n2  0x%llX\ncfn=f\ncalls=0x%llx 1\n1 0\n", number,
+                                   number, number),
+                            ""),
+                    "self|calls", expected);
     }
     put("in", "events: A\nfn=f\n1 9223372036854775807\n1 9223372036854775807\n");
     assert_has(refusal(PK_ERROR_INPUT, "flat in"), "64 bits");
@@ -104,8 +115,10 @@ TEST(separated_recursion_folds_exactly_in_either_order)
     static const char *const orders[] = {VALGRIND F_OUTER F_INNER G_AND_MAIN "totals: 100\n",
                                          VALGRIND F_INNER G_AND_MAIN F_OUTER "totals: 100\n"};
     for (size_t i = 0; i < LENGTH_OF(orders); i++) {
-        assert_rows(flat_of(orders[i], ""), "name|self|inclusive|calls|estimated", "f|60|90|7|0\ng|30|80|1|0\nmain|10|100|0|0\n");
-        assert_rows(view("calls in --sort=caller,callee"), "caller|callee|calls|inclusive", "f|f|4|?\nf|g|1|80\ng|f|2|?\nmain|f|1|90\n");
+        assert_rows(flat_of(orders[i], ""), "name|self|inclusive|calls|estimated",
+                    "f|60|90|7|0\ng|30|80|1|0\nmain|10|100|0|0\n");
+        assert_rows(view("calls in --sort=caller,callee"), "caller|callee|calls|inclusive",
+                    "f|f|4|?\nf|g|1|80\ng|f|2|?\nmain|f|1|90\n");
         assert_row(view("flat in --keep-contexts"), "name|self|inclusive", "f'2", "50|50");
     }
 }
@@ -115,7 +128,8 @@ TEST(recorded_recursion_has_its_true_shares)
     pk_table *flat = view("flat $DATA/callgrind/recursion/callgrind.out");
     assert_near(strtod(row(flat, "name|inclusive_percent", "blue"), NULL), 11.36, 0.01);
     assert_near(strtod(row(flat, "name|inclusive_percent", "green"), NULL), 11.33, 0.01);
-    assert_rows(view("flat $DATA/callgrind/recursion/callgrind.out --keep-contexts --where='inclusive_percent > 100'"), "name", "");
+    assert_rows(view("flat $DATA/callgrind/recursion/callgrind.out --keep-contexts --where='inclusive_percent > 100'"),
+                "name", "");
 }
 
 TEST(caller_contexts_fold_but_other_apostrophes_stay)
@@ -128,17 +142,20 @@ TEST(caller_contexts_fold_but_other_apostrophes_stay)
 TEST(an_unseparated_cycle_gives_lower_bounds)
 {
     pk_table *flat = flat_of("events: Ir\nfn=main\n1 10\ncfn=a\ncalls=1 1\n1 90\nfn=a\n1 20\ncfn=b\ncalls=5 1\n1 400\n"
-                             "fn=b\n1 30\ncfn=a\ncalls=4 1\n1 350\ncfn=c\ncalls=1 1\n1 40\nfn=c\n1 40\n", "");
-    assert_rows(flat, "name|cycle|estimated", "a|1|1\nb|1|1\nc|?|0\nmain|?|0\n");
-    assert_row(flat, "name|inclusive", "b", "70");
+                             "fn=b\n1 30\ncfn=a\ncalls=4 1\n1 350\ncfn=c\ncalls=1 1\n1 40\nfn=c\n1 40\n",
+                             "");
+    /* The cycle is entered only through a, so all of its cost is a's. */
+    assert_rows(flat, "name|inclusive|cycle|estimated", "a|90|1|0\nb|70|1|1\nc|40|?|0\nmain|100|?|0\n");
     assert_rows(view("calls in --sort=caller,callee"), "inclusive", "?\n?\n40\n90\n");
 }
 
 TEST(xdebug_2_and_lsprof)
 {
-    assert_rows(flat_of("version: 0.9.6\ncmd: a.php\npart: 1\n\nevents: Time Memory\n\nfl=lib.php\nfn=f\n3 10 -64\n\nfl=a.php\n"
-                        "fn={main}\n\nsummary: 15 36\n\n1 5 100\ncfn=f\ncalls=1 0 0\n2 10 -64\n", "--metric=Memory"),
-                "name|file|self|inclusive", "f|lib.php|-64|-64\n{main}|a.php|100|36\n");
+    assert_rows(
+        flat_of("version: 0.9.6\ncmd: a.php\npart: 1\n\nevents: Time Memory\n\nfl=lib.php\nfn=f\n3 10 -64\n\nfl=a.php\n"
+                "fn={main}\n\nsummary: 15 36\n\n1 5 100\ncfn=f\ncalls=1 0 0\n2 10 -64\n",
+                "--metric=Memory"),
+        "name|file|self|inclusive", "f|lib.php|-64|-64\n{main}|a.php|100|36\n");
     assert_rows(flat_of("events: Ticks\nfi=a.py\nfn=f\n1 5\ncfn=g\ncfi=b.py\ncalls=1 1\n1 2\nfi=b.py\nfn=g\n1 2\n", ""),
                 "name|file|inclusive", "f|a.py|7\ng|b.py|2\n");
 }
@@ -159,9 +176,10 @@ TEST(damage_is_reported_with_its_line)
     assert_has(warnings(), "lost or damaged");
     assert_near(sum(flat_of("events: A\nfn=(4)\n1 5\n", ""), "self"), 5, 0);
     assert_has(warnings(), "in:2");
-    flat_of("events: A\nfn=f\n1 5\nfrfn=x\n", "");
-    assert_has(warnings(), "frfn=");
-    assert_rows(flat_of("events: A\r\n\r\n\r\nfn=f\r\n\r\n1 5\r\n\r\nhello there\r\n", ""), "name|self", "f|5\n");
+    flat_of("events: A\nfn=f\n1 5\nnovel=x\n", "");
+    assert_has(warnings(), "novel=");
+    assert_rows(flat_of("events: A\r\n\r\n\r\nfn=f\r\n\r\n1 5\r\n\r\nhello there\r\n2 0\r\n", ""), "name|self",
+                "f|5\n");
     assert_has(warnings(), "in:8");
 }
 

@@ -5,7 +5,8 @@ TEST(flat)
 {
     assert_rows(view("flat " APP " --sort=self,name"),
                 "name|self|self_percent|cumulative|inclusive|inclusive_percent|calls|self_per_call|inclusive_per_call",
-                "lex|50|50|50|50|50|10|5|5\nparse|30|30|80|70|70|2|15|35\nemit|10|10|90|20|20|1|10|20\nmain|10|10|100|100|100|0|?|?\n");
+                "lex|50|50|50|50|50|10|5|5\nparse|30|30|80|70|70|2|15|35\nemit|10|10|90|20|20|1|10|20\nmain|10|10|100|"
+                "100|100|0|?|?\n");
     assert_row(view("flat " APP " --metric=Dr"), "name|self|inclusive|self_percent", "parse", "3|7|30");
     assert_row(view("flat " APP " " APP), "name|self|calls|self_percent", "parse", "60|4|30");
 }
@@ -20,8 +21,10 @@ TEST(calls)
 TEST(hide_charges_the_callers)
 {
     assert_rows(view("flat " APP " --hide=lex"), "name|self|inclusive", "parse|70|70\nemit|20|20\nmain|10|100\n");
-    assert_rows(view("flat " APP " --hide=parse --hide=emit --sort=name"), "name|self|inclusive", "lex|50|50\nmain|50|100\n");
-    assert_rows(view("calls " APP " --hide=parse"), "caller|callee|inclusive", "main|lex|40\nmain|emit|20\nemit|lex|10\n");
+    assert_rows(view("flat " APP " --hide=parse --hide=emit --sort=name"), "name|self|inclusive",
+                "lex|50|50\nmain|50|100\n");
+    assert_rows(view("calls " APP " --hide=parse"), "caller|callee|inclusive",
+                "main|lex|40\nmain|emit|20\nemit|lex|10\n");
     assert_lacks(document("graph " APP " --hide=parse"), "parse");
 }
 
@@ -29,7 +32,8 @@ TEST(hide_loses_no_cost)
 {
     static const char *const patterns[] = {"main", ".", "ping|pong", "^_", "fib|blue"};
     for (size_t i = 0; i < LENGTH_OF(patterns); i++)
-        assert_near(sum(view("flat $DATA/callgrind/recursion/callgrind.out --hide='%s'", patterns[i]), "self"), 661877, 0);
+        assert_near(sum(view("flat $DATA/callgrind/recursion/callgrind.out --hide='%s'", patterns[i]), "self"), 661877,
+                    0);
 }
 
 TEST(annotate)
@@ -45,7 +49,7 @@ TEST(annotate)
 TEST(annotate_without_the_right_source)
 {
     assert_rows(view("annotate " APP " --match=parse"), "file|line|self|text", "app.c|10|30|?\n");
-    assert_has(notes(), "--source-dir");
+    assert_has(output("profkit annotate " APP), "not found (--source-dir)");
     put("app.c", "one line\n");
     view("annotate " APP);
     assert_has(notes(), "shorter");
@@ -55,7 +59,8 @@ TEST(annotate_puts_the_hottest_file_first)
 {
     put("in", "events: A\nfl=/gone/a.c\nfn=f\n1 6\nfl=/gone/sub/b.c\nfn=g\n1 4\n2 4\n");
     output("mkdir sub && printf 'x\\ny\\n' >sub/b.c");
-    assert_rows(view("annotate in --source-dir=."), "file|line|text", "/gone/sub/b.c|1|x\n/gone/sub/b.c|2|y\n/gone/a.c|1|?\n");
+    assert_rows(view("annotate in --source-dir=."), "file|line|text",
+                "/gone/sub/b.c|1|x\n/gone/sub/b.c|2|y\n/gone/a.c|1|?\n");
 }
 
 TEST(the_sample_agrees_across_its_three_profiles)

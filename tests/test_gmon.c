@@ -15,9 +15,10 @@ static void check_case(const char *name, const char *inputs)
 
 TEST(every_target_with_its_binary_beside_it)
 {
-    static const char *const cases[] = {
-        "x86_64-pie", "x86_64-nopie", "clang-lld", "i686", "arm-thumb", "aarch64", "powerpc-be", "powerpc64-be-opd",
-        "recursion", "o2-clones", "odd-symbols", "no-arcs", "no-samples", "debuglink", "merge-three-runs", "ndk-thumb-lib"};
+    static const char *const cases[] = {"x86_64-pie", "x86_64-nopie", "clang-lld",        "i686",
+                                        "arm-thumb",  "aarch64",      "powerpc-be",       "powerpc64-be-opd",
+                                        "recursion",  "o2-clones",    "odd-symbols",      "no-arcs",
+                                        "no-samples", "debuglink",    "merge-three-runs", "ndk-thumb-lib"};
     for (size_t i = 0; i < LENGTH_OF(cases); i++)
         check_case(cases[i], format(GMON "%s/gmon.out*", cases[i]));
 }
@@ -25,8 +26,9 @@ TEST(every_target_with_its_binary_beside_it)
 TEST(every_layout)
 {
     static const char *const cases[][2] = {
-        {"basic-blocks", PIE "program"}, {"bsd44-64bit", PIE "program"}, {"two-histograms", PIE "program"},
-        {"pie-unrebased", PIE "program"}, {"merge-past-16-bits", PIE "program"}, {"ndk-rate-99", NDK "lib.so"},
+        {"basic-blocks", PIE "program"},        {"bsd44-64bit", PIE "program"},
+        {"two-histograms", PIE "program"},      {"pie-unrebased", PIE "program"},
+        {"merge-past-16-bits", PIE "program"},  {"ndk-rate-99", NDK "lib.so"},
         {"bsd-old-32bit", GMON "i686/program"}, {"gmon-sum", GMON "merge-three-runs/program"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++)
         check_case(cases[i][0], format("%s " GMON "%s/gmon.out*", cases[i][1], cases[i][0]));
@@ -44,7 +46,7 @@ TEST(cycles_pass_their_time_up_as_in_gprof)
 
 TEST(overhead_is_marked_and_can_be_removed)
 {
-    assert_has(render(view("flat " NDK "gmon.out --screen"), "text", ""), "profCount [overhead]");
+    assert_has(render(view("flat " NDK "gmon.out --screen"), "text", ""), "profCount  [overhead]");
     pk_table *flat = view("flat " NDK "gmon.out --no-overhead");
     assert_row(flat, "name|self", "profCount", "no row");
     assert_near(sum(flat, "self"), 0.71 - 0.11 - 0.09, 1e-6);
@@ -96,7 +98,7 @@ TEST(what_is_missing_is_named)
     assert_has(refusal(PK_ERROR_INPUT, "flat gmon.out"), "no binary");
     assert_has(refusal(PK_ERROR_INPUT, "flat " PIE "program"), "gmon.out");
     assert_has(refusal(PK_ERROR_INPUT, "flat " NDK "gmon.out " GMON "ndk-stripped-lib/lib.so"), "obj/local");
-    assert_has(refusal(PK_ERROR_INPUT, "flat " GMON "ndk-range-misses-code/gmon.out"), "none of the code");
+    assert_has(refusal(PK_ERROR_INPUT, "flat " GMON "ndk-range-misses-code/[gl]*"), "none of the code");
     assert_has(refusal(PK_ERROR_INPUT, "calls " GMON "no-arcs/gmon.out"), "-pg");
 }
 

@@ -5,7 +5,7 @@
 
 enum { LOW = 0x1000, HIGH = 0x1200, MOST_BINS = (HIGH - LOW) / 2, FUNCTIONS = 4 };
 
-/* Each is 0x40 bytes or less; nothing lies from the end of c to d. */
+/* Two bins straddle the end of a function, and nothing lies from the end of c to d. */
 static const struct function {
     char name;
     unsigned start, end;
@@ -24,17 +24,29 @@ static void put_program(void)
     const uint16_t one = 1;
     struct image image = {
         .header = {{0x7f, 'E', 'L', 'F', ELFCLASS64, *(const char *)&one ? ELFDATA2LSB : ELFDATA2MSB, EV_CURRENT},
-                   ET_EXEC, EM_X86_64, EV_CURRENT, LOW, offsetof(struct image, segment), offsetof(struct image, sections),
-                   0, sizeof(Elf64_Ehdr), sizeof(Elf64_Phdr), 1, sizeof(Elf64_Shdr), 4, 3},
+                   ET_EXEC,
+                   EM_X86_64,
+                   EV_CURRENT,
+                   LOW,
+                   offsetof(struct image, segment),
+                   offsetof(struct image, sections),
+                   0,
+                   sizeof(Elf64_Ehdr),
+                   sizeof(Elf64_Phdr),
+                   1,
+                   sizeof(Elf64_Shdr),
+                   4,
+                   3},
         .segment = {.p_type = PT_LOAD, .p_flags = PF_R | PF_X, .p_vaddr = LOW, .p_memsz = HIGH - LOW},
         .sections = {{0},
                      {15, SHT_NOBITS, SHF_ALLOC | SHF_EXECINSTR, LOW, .sh_size = HIGH - LOW},
-                     {21, SHT_SYMTAB, 0, 0, offsetof(struct image, symbols), sizeof image.symbols, 3, 1, 8, sizeof(Elf64_Sym)},
+                     {21, SHT_SYMTAB, 0, 0, offsetof(struct image, symbols), sizeof image.symbols, 3, 1, 8,
+                      sizeof(Elf64_Sym)},
                      {29, SHT_STRTAB, 0, 0, offsetof(struct image, names), .sh_size = sizeof image.names}},
         .names = "\0a\0b\0c\0d\0etext\0.text\0.symtab\0.strtab"};
     for (unsigned i = 0; i < FUNCTIONS; i++)
-        image.symbols[i + 1] = (Elf64_Sym){1 + 2 * i, ELF64_ST_INFO(STB_GLOBAL, STT_FUNC), 0, 1, functions[i].start,
-                                           functions[i].end - functions[i].start};
+        image.symbols[i + 1] = (Elf64_Sym){1 + 2 * i,          ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),  0, 1,
+                                           functions[i].start, functions[i].end - functions[i].start};
     image.symbols[FUNCTIONS + 1] = (Elf64_Sym){9, ELF64_ST_INFO(STB_GLOBAL, STT_NOTYPE), 0, 1, HIGH, 0};
     put_bytes("program", &image, sizeof image);
 }
@@ -77,12 +89,14 @@ TEST(a_lone_bin_at_every_offset_goes_to_the_functions_under_it)
         put_profile("gmon.out", bins, LENGTH_OF(bins), 100, "ab1");
         pk_table *flat = view("flat gmon.out program");
         assert_near(sum(flat, "samples"), bins[at], 1e-6);
-        for (const struct function *function = functions; function < functions + FUNCTIONS; function++) {
-            unsigned inside = 0;
-            for (unsigned byte = LOW + 4 * at; byte < LOW + 4 * at + 4; byte++)
-                inside += byte >= function->start && byte < function->end;
-            assert_near(samples_of(flat, function->name), bins[at] * inside / 4.0, 1e-6);
-        }
+        unsigned inside[FUNCTIONS] = {0}, covered = 0;
+        for (unsigned byte = LOW + 4 * at; byte < LOW + 4 * at + 4; byte++)
+            for (size_t i = 0; i < FUNCTIONS; i++)
+                if (byte >= functions[i].start && byte < functions[i].end)
+                    inside[i]++, covered++;
+        /* Padding never runs, so it takes no share of a bin that also holds code. */
+        for (size_t i = 0; i < FUNCTIONS; i++)
+            assert_near(samples_of(flat, functions[i].name), covered ? 1.0 * bins[at] * inside[i] / covered : 0, 1e-6);
     }
 }
 
@@ -113,7 +127,8 @@ TEST(a_callee_is_shared_by_call_counts)
     put_profile("gmon.out", bins, MOST_BINS, 100, "ab1ac1bd1cd3dd9");
     assert_rows(view("flat gmon.out program --sort=name"), "name|self|inclusive|calls|estimated",
                 "a|0|1.1|?|1\nb|0.1|0.3|1|1\nc|0.2|0.8|1|1\nd|0.8|0.8|4|0\n");
-    assert_rows(view("calls gmon.out program --name=d --sort=caller"), "caller|calls|inclusive", "b|1|0.2\nc|3|0.6\nd|9|?\n");
+    assert_rows(view("calls gmon.out program --name=d --sort=caller"), "caller|calls|inclusive",
+                "b|1|0.2\nc|3|0.6\nd|9|?\n");
     assert_rows(view("flat gmon.out program --hide=d --sort=name"), "name|self", "a|0\nb|0.3\nc|0.8\n");
 }
 

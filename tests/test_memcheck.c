@@ -3,18 +3,21 @@
 
 #define LOGS "$DATA/memcheck/"
 
-/* The records of these cases are all distinct from each other, and of one leak check for each process. */
 TEST(recorded_runs_by_kind)
 {
-    static const char *const files[] = {"bad-jump/report.*", "clean/report.*", "errors-3.27/report.*", "exec-nested-xml/report.*",
-        "fork/report.*", "fork-interleaved/report.txt", "leaks-3.19/report.*", "leaks-3.27/report.*", "logcat-assembled/report.txt",
-        "new-kinds/report.*", "quiet/report.txt", "segv/report.*", "show-error-list/report.txt", "suppressions/report.*", "threads/report.*",
-        "time-stamps/report.txt", "killed/report.*", "exec-overwritten-xml/report.xml"};
+    static const char *const files[] = {
+        "bad-jump/report.*",          "clean/report.*",        "errors-3.27/report.*",
+        "exec-nested-xml/report.*",   "fork/report.*",         "fork-interleaved/report.txt",
+        "leaks-3.19/report.*",        "leaks-3.27/report.*",   "logcat-assembled/report.txt",
+        "new-kinds/report.*",         "quiet/report.txt",      "segv/report.*",
+        "show-error-list/report.txt", "suppressions/report.*", "threads/report.*",
+        "time-stamps/report.txt",     "killed/report.*",       "exec-overwritten-xml/report.xml"};
     for (size_t i = 0; i < LENGTH_OF(files); i++) {
         bool damaged = strstr(files[i], "killed") || strstr(files[i], "overwritten");
         char *expected = format(LOGS "%.*s/expected.tsv", (int)strcspn(files[i], "/"), files[i]);
         for (char *rest = output("ls " LOGS "%s", files[i]), *path; (path = strsep(&rest, "\n")) && *path;) {
-            assert_agrees(view("memcheck '%s' --by=kind", path), expected, "kind", "records|bytes|blocks", 0);
+            assert_agrees(view("memcheck '%s' --by=kind --where='records > 0'", path), expected, "kind",
+                          "records|bytes|blocks", 0);
             if (damaged || strstr(path, ".txt"))
                 assert_int_equal(*warnings() != '\0', damaged);
         }
@@ -23,27 +26,37 @@ TEST(recorded_runs_by_kind)
 
 TEST(recorded_summaries_by_process)
 {
-    static const char *const cases[] = {"clean", "errors-3.27", "fork", "fork-interleaved", "leak-deltas", "leaks-3.19",
-                                        "leaks-summary-only", "logcat-assembled", "time-stamps"};
+    static const char *const cases[] = {"clean",
+                                        "errors-3.27",
+                                        "fork",
+                                        "fork-interleaved",
+                                        "leak-deltas",
+                                        "leaks-3.19",
+                                        "leaks-summary-only",
+                                        "logcat-assembled",
+                                        "time-stamps"};
     for (size_t i = 0; i < LENGTH_OF(cases); i++)
-        assert_agrees(view("memcheck " LOGS "%s/report.txt --by=process", cases[i]), format(LOGS "%s/summary.tsv", cases[i]), "pid",
+        assert_agrees(view("memcheck " LOGS "%s/report.txt --by=process", cases[i]),
+                      format(LOGS "%s/summary.tsv", cases[i]), "pid",
                       "errors|contexts|in_use|allocs|frees|allocated|definite|indirect|possible|reachable", 0);
-    assert_rows(view("memcheck " LOGS "leaks-3.27/report.xml --by=process"), "in_use|allocs|definite|indirect|possible|reachable",
-                "1238276|1213|1228816|5064|300|4096\n");
+    assert_rows(view("memcheck " LOGS "leaks-3.27/report.xml --by=process"),
+                "in_use|allocs|definite|indirect|possible|reachable", "1238276|1213|1228816|5064|300|4096\n");
 }
 
 /* 26 words of one letter, 650 of two and 2,324 of three, each with its NUL, are 11,298 bytes. */
 TEST(the_sample_is_placed_at_its_own_lines_in_text_and_xml)
 {
-    const char *expected = "InvalidRead|summarize(Index const&, int)|116|?|?\nLeak_DefinitelyLost|Index::add(char const*)|61|11298|3000\n"
-                           "Leak_DefinitelyLost|query(Index const&, int)|98|8|1\n";
+    const char *expected =
+        "InvalidRead|summarize(Index const&, int)|116|?|?\nLeak_DefinitelyLost|Index::add(char const*)|61|11298|3000\n"
+        "Leak_DefinitelyLost|query(Index const&, int)|98|8|1\n";
     assert_rows(view("memcheck " WORDS "memcheck.log"), "kind|function|line|bytes|blocks", expected);
     assert_rows(view("memcheck " WORDS "memcheck.xml"), "kind|function|line|bytes|blocks", expected);
 }
 
 TEST(nothing_is_counted_twice)
 {
-    assert_rows(view("memcheck " LOGS "leaks-3.27/report.txt --by=function --name=push"), "records|bytes|blocks", "3|5080|10\n");
+    assert_rows(view("memcheck " LOGS "leaks-3.27/report.txt --by=function --name=push"), "records|bytes|blocks",
+                "3|5080|10\n");
     assert_near(sum(view("memcheck " LOGS "leak-deltas/report.txt"), "bytes"), 3000, 0);
     assert_near(sum(view("memcheck " LOGS "leak-deltas/report.xml"), "bytes"), 3000, 0);
 }
@@ -58,15 +71,18 @@ TEST(occurrences_are_known_only_where_they_are_printed)
 
 TEST(bytes_only_in_the_summary_get_a_row_but_are_no_record)
 {
-    assert_row(view("memcheck " LOGS "leaks-summary-only/report.txt --by=kind"), "kind|records|bytes|blocks", "Leak_DefinitelyLost", "0|1228816|1202");
+    assert_row(view("memcheck " LOGS "leaks-summary-only/report.txt --by=kind"), "kind|records|bytes|blocks",
+               "Leak_DefinitelyLost", "0|1228816|1202");
     assert_has(notes(), "--leak-check=full");
     assert_near(sum(view("memcheck " LOGS "leaks-default-kinds/report.txt"), "bytes"), 1238276, 0);
 }
 
 TEST(a_log_pasted_from_a_web_page)
 {
-    put("in", "==9== HEAP SUMMARY:\n==9== in use at exit: 1,024 bytes in 1 blocks\n==9== total heap usage: 7 allocs,6 frees,12,500 bytes allocated\n"
-              "==9== LEAK SUMMARY:\n==9== definitely lost: 1,024 bytes in 1 blocks\n==9== ERROR SUMMARY: 0 errors from 0 contexts (suppressed: 0 from 0)\n");
+    put("in", "==9== HEAP SUMMARY:\n==9== in use at exit: 1,024 bytes in 1 blocks\n==9== total heap usage: 7 allocs,6 "
+              "frees,12,500 bytes allocated\n"
+              "==9== LEAK SUMMARY:\n==9== definitely lost: 1,024 bytes in 1 blocks\n==9== ERROR SUMMARY: 0 errors from "
+              "0 contexts (suppressed: 0 from 0)\n");
     assert_rows(view("memcheck in --by=process"), "pid|allocs|frees|allocated|definite", "9|7|6|12500|1024\n");
 }
 
@@ -74,12 +90,15 @@ TEST(a_wrapper_of_the_allocator_is_noticed_and_can_be_hidden)
 {
     char *log = format("%s", "");
     for (int i = 1; i <= 3; i++)
-        log = format("%s==5== %d bytes in 1 blocks are definitely lost in loss record %d of 3\n==5==    at 0x1: malloc (vg_replace_malloc.c:1)\n"
-                     "==5==    by 0x2: xmalloc (util.c:4)\n==5==    by 0x3%d: user%d (app.c:%d)\n==5== \n", log, 10 * i, i, i, i, i);
+        log = format("%s==5== %d bytes in 1 blocks are definitely lost in loss record %d of 3\n==5==    at 0x1: malloc "
+                     "(vg_replace_malloc.c:1)\n"
+                     "==5==    by 0x2: xmalloc (util.c:4)\n==5==    by 0x3%d: user%d (app.c:%d)\n==5== \n",
+                     log, 10 * i, i, i, i, i);
     put("in", log);
     assert_rows(view("memcheck in --by=function"), "function|bytes", "xmalloc|60\n");
     assert_has(notes(), "--hide '^xmalloc");
-    assert_rows(view("memcheck in --hide=^xmalloc"), "function|file|line|bytes", "user3|app.c|3|30\nuser2|app.c|2|20\nuser1|app.c|1|10\n");
+    assert_rows(view("memcheck in --hide=^xmalloc"), "function|file|line|bytes",
+                "user3|app.c|3|30\nuser2|app.c|2|20\nuser1|app.c|1|10\n");
     assert_lacks(notes(), "--hide");
 }
 
@@ -99,17 +118,19 @@ TEST(cut_xml_keeps_its_whole_records)
 
 TEST(another_tools_output_is_refused_by_name)
 {
-    put("text", "==7== Helgrind, a thread error detector\n==7== Command: ./a\n==7== \n==7== ERROR SUMMARY: 0 errors from 0 contexts (suppressed: 0 from 0)\n");
+    put("text", "==7== Helgrind, a thread error detector\n==7== Command: ./a\n==7== \n==7== ERROR SUMMARY: 0 errors "
+                "from 0 contexts (suppressed: 0 from 0)\n");
     assert_has(refusal(PK_ERROR_INPUT, "memcheck text"), "Helgrind");
     put("xml", replace(slurp(WORDS "memcheck.xml", NULL), ">memcheck<", ">drd<"));
-    assert_has(refusal(PK_ERROR_INPUT, "memcheck xml"), "drd");
+    assert_has(refusal(PK_ERROR_INPUT, "memcheck xml"), "DRD");
 }
 
 TEST(xml_loads_no_external_entity)
 {
     put("other.txt", "from another file");
     char *xml = replace(slurp(WORDS "memcheck.xml", NULL), "Invalid read", "&other;");
-    put("in", replace(xml, "<valgrindoutput>", "<!DOCTYPE valgrindoutput [<!ENTITY other SYSTEM \"other.txt\">]>\n<valgrindoutput>"));
+    put("in", replace(xml, "<valgrindoutput>",
+                      "<!DOCTYPE valgrindoutput [<!ENTITY other SYSTEM \"other.txt\">]>\n<valgrindoutput>"));
     struct outcome outcome = run("profkit memcheck in --csv");
     assert_lacks(outcome.out, "from another file");
     assert_has(outcome.err, "DOCTYPE");

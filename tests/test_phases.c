@@ -11,11 +11,13 @@ static pk_table *phases_of(const char *log, const char *options)
 
 TEST(recorded_logs)
 {
-    static const char *const cases[][2] = {{"jvm-1.9.24", "1270"}, {"jvm-2.0.21-threads", "847"}, {"native-1.5", "22437"},
-        {"native-llvm-dotted", "69626"}, {"gradle9-rich", "165392"}, {"gradle4-plain", "165392"}};
+    static const char *const cases[][2] = {{"jvm-1.9.24", "1270"},     {"jvm-2.0.21-threads", "847"},
+                                           {"native-1.5", "22437"},    {"native-llvm-dotted", "69626"},
+                                           {"gradle9-rich", "165392"}, {"gradle4-plain", "165392"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         char *log = format("$DATA/phases/%s/build.log", cases[i][0]);
-        assert_agrees(view("phases %s", log), replace(log, "build.log", "expected.tsv"), "name", "count|total_ms|min_ms|max_ms", 0);
+        assert_agrees(view("phases %s", log), replace(log, "build.log", "expected.tsv"), "name",
+                      "count|total_ms|min_ms|max_ms", 0);
         assert_string_equal(warnings(), "");
         assert_row(view("info %s", log), "format|total", "phases", cases[i][1]);
         assert_rows(view("phases %s --where='self_ms < 0'", log), "name", "");
@@ -24,12 +26,15 @@ TEST(recorded_logs)
 
 TEST(csv_is_that_of_the_old_script)
 {
-    put("build.log", format("x, \"y\": 1 msec\np: q: 007 msec\nx, \"y\": 2 msec\nx, \"y\": 2 msec\nr: 1 msec\ns: 3 msec\n%s"
-                            "a:6 msec\nb: -1 msec\nc: 1.5 msec\n: 4 msec\n", repeat("r: 0 msec\ns: 0 msec\n", 7)));
-    assert_string_equal(output("profkit phases build.log --csv"),
-                        CSV_HEADER "\"x, \"\"y\"\"\",3,5,1.67,2,1,\"1, 2, 2\"\r\np: q,1,7,7.0,7,7,7\r\n"
+    put("build.log",
+        format("x, \"y\": 1 msec\np: q: 007 msec\nx, \"y\": 2 msec\nx, \"y\": 2 msec\nr: 1 msec\ns: 3 msec\n%s"
+               "a:6 msec\nb: -1 msec\nc: 1.5 msec\n: 4 msec\n",
+               repeat("r: 0 msec\ns: 0 msec\n", 7)));
+    assert_string_equal(output("profkit phases build.log --csv"), CSV_HEADER
+                        "\"x, \"\"y\"\"\",3,5,1.67,2,1,\"1, 2, 2\"\r\np: q,1,7,7.0,7,7,7\r\n"
                         "r,8,1,0.12,1,0,\"1, 0, 0, 0, 0, 0, 0, 0\"\r\ns,8,3,0.38,3,0,\"3, 0, 0, 0, 0, 0, 0, 0\"\r\n");
-    assert_string_equal(output("profkit phases build.log --csv --columns name,count --name r"), "name,count\r\nr,8\r\n");
+    assert_string_equal(output("profkit phases build.log --csv --columns name,count --name r"),
+                        "name,count\r\nr,8\r\n");
 }
 
 TEST(nesting_counts_nothing_twice)
@@ -45,7 +50,8 @@ TEST(nesting_counts_nothing_twice)
 
 TEST(spread)
 {
-    pk_table *table = phases_of("A: 2 msec\nA: 4 msec\nA: 9 msec\nA: 1 msec\nB: 5 msec\n", "--columns=name,avg_ms,median_ms,p95_ms,stddev_ms");
+    pk_table *table = phases_of("A: 2 msec\nA: 4 msec\nA: 9 msec\nA: 1 msec\nB: 5 msec\n",
+                                "--columns=name,avg_ms,median_ms,p95_ms,stddev_ms");
     assert_row(table, "name|avg_ms|median_ms|stddev_ms", "A", "4|3|3.55903");
     assert_near(strtod(row(table, "name|p95_ms", "A"), NULL), 8.625, 0.375);
     assert_row(table, "name|median_ms|p95_ms", "B", "5|5");
@@ -54,11 +60,17 @@ TEST(spread)
 TEST(prefixes_of_gradle_and_ci_services)
 {
     static const char *const prefixes[] = {
-        "2026-02-03T09:14:00.144+0000 [QUIET] [system.out] ", "2026-02-03T09:14:00.1234567Z ", "[2026-02-03T09:14:00.333Z] ",
-        "09:14:00  ", "[09:14:00] :\t\t [Step 2/3] ", "[09:14:00]W:\t [Step 2/3] ", "<==> 33% EXECUTING\033[3A\033[0K",
+        "2026-02-03T09:14:00.144+0000 [QUIET] [system.out] ",
+        "2026-02-03T09:14:00.1234567Z ",
+        "[2026-02-03T09:14:00.333Z] ",
+        "09:14:00  ",
+        "[09:14:00] :\t\t [Step 2/3] ",
+        "[09:14:00]W:\t [Step 2/3] ",
+        "<==> 33% EXECUTING\033[3A\033[0K",
         "2026-02-03T09:14:00.1234567Z 2026-02-03T09:14:00.144+0000 [QUIET] [system.out] "};
     for (size_t i = 0; i < LENGTH_OF(prefixes); i++)
-        assert_rows(phases_of(replace("@> Task :a:link\n@\tIn: 3 msec\n@Out: 10 msec\033[0K\n", "@", prefixes[i]), "--by=task --columns=task,name,self_ms"),
+        assert_rows(phases_of(replace("@> Task :a:link\n@\tIn: 3 msec\n@Out: 10 msec\033[0K\n", "@", prefixes[i]),
+                              "--by=task --columns=task,name,self_ms"),
                     NULL, ":a:link|In|3\n:a:link|Out|7\n");
 }
 
@@ -94,7 +106,8 @@ TEST(logs_without_phases_say_what_to_do)
 {
     put("plain.log", "> Task :a:link\nBUILD SUCCESSFUL in 3s\n");
     assert_has(refusal(PK_ERROR_INPUT, "phases plain.log"), "-Xprofile-phases");
-    put("cached.log", "> Task :a:compileKotlinIosArm64 FROM-CACHE\n> Task :a:linkReleaseFrameworkIosArm64 UP-TO-DATE\n");
+    put("cached.log",
+        "> Task :a:compileKotlinIosArm64 FROM-CACHE\n> Task :a:linkReleaseFrameworkIosArm64 UP-TO-DATE\n");
     assert_has(refusal(PK_ERROR_INPUT, "phases cached.log"), "--rerun-tasks");
     assert_has(refusal(PK_ERROR_INPUT, "build cached.log"), "up to date");
 }

@@ -25,10 +25,13 @@ TEST(an_unclosed_comment_warns)
 /* From 2.2 on, a klib does not show the last line of the one file that has no final newline. */
 TEST(klibs_of_each_version)
 {
-    static const char *const cases[][2] = {{"$DATA/size/klib/tricky-2.0.21.klib", "9|83|8031"}, {"$DATA/size/klib/tricky-2.2.21.klib", "11|109|11716"},
-        {"$SAMPLES/kotlin/tricky.klib", "11|109|11620"}, {"$DATA/size/klib/tricky-2.4.20.klib", "11|109|9615"}};
+    static const char *const cases[][2] = {{"$DATA/size/klib/tricky-2.0.21.klib", "9|83|8031"},
+                                           {"$DATA/size/klib/tricky-2.2.21.klib", "11|109|11716"},
+                                           {"$SAMPLES/kotlin/tricky.klib", "11|109|11620"},
+                                           {"$DATA/size/klib/tricky-2.4.20.klib", "11|109|9615"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
-        assert_rows(view("size %s", cases[i][0]), "kind|code|comment|blank|files|lines|ir_bytes", format("klib|?|?|?|%s\n", cases[i][1]));
+        assert_rows(view("size %s", cases[i][0]), "kind|code|comment|blank|files|lines|ir_bytes",
+                    format("klib|?|?|?|%s\n", cases[i][1]));
         assert_row(view("size %s --by=file", cases[i][0]), "file|lines", "tricky/Nested.kt", "19");
     }
 }

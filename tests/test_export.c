@@ -1,0 +1,154 @@
+/* Exports, read back. */
+#include "support/support.h"
+
+#include <zlib.h>
+
+/* Inputs, and their totals in the units of an export. */
+static const struct {
+    const char *inputs;
+    double total;
+} wholes[] = {{APP, 100},
+              {"$DATA/callgrind/recursion/callgrind.out", 661877},
+              {"$DATA/gmon/recursion/gmon.out", 0.29e9},
+              {WORDS "gmon.out", 4.25e9},
+              {BUILD_LOG " " BUILD_PAGE, 75e9},
+              {WORDS "memcheck.log", 11306}};
+
+TEST(folded_stacks)
+{
+    assert_string_equal(output("profkit export --to folded " APP " | LC_ALL=C sort"),
+                        "main 10\nmain;emit 10\nmain;emit;lex 10\nmain;parse 30\nmain;parse;lex 40\n");
+    assert_has(document("folded " APP " --metric=Dr --hide=lex"), "main;parse 7\n");
+    assert_has(notes(), "inferred");
+    assert_has(document("folded " BUILD_LOG), ";LTOBitcodeOptimization;GlobalOptPass 12400000000\n");
+    assert_lacks(notes(), "inferred");
+    put("in", "events: A\nfn=a;b\n1 1\n");
+    assert_lacks(document("folded in"), ";");
+}
+
+TEST(a_tiny_branch_is_charged_to_its_parent)
+{
+    put("in", "events: A\nfn=main\n1 99979\ncfn=kept\ncalls=1 1\n1 12\ncfn=tiny\ncalls=1 1\n1 9\nfn=kept\n1 "
+              "12\nfn=tiny\n1 9\n");
+    assert_string_equal(document("folded in"), "main 99988\nmain;kept 12\n");
+}
+
+TEST(totals_survive_in_folded_stacks_and_callgrinds_format)
+{
+    for (size_t i = 0; i < LENGTH_OF(wholes); i++) {
+        double total = 0;
+        for (char *rest = document("folded %s", wholes[i].inputs), *line; (line = strsep(&rest, "\n")) && *line;)
+            total += strtod(strrchr(line, ' '), NULL);
+        assert_near(total, wholes[i].total, 0);
+        put("out", document("callgrind %s", wholes[i].inputs));
+        assert_near(sum(view("flat out --strict"), "self"), wholes[i].total, 0);
+    }
+}
+
+TEST(callgrinds_format_keeps_functions_and_calls)
+{
+    const char *columns = "name|file|self|inclusive|calls";
+    put("out", document("callgrind " APP));
+    assert_rows(view("flat out --sort=name"), columns, rows(view("flat " APP " --sort=name"), columns));
+    need_tools("callgrind_annotate");
+    char *report = output("callgrind_annotate --inclusive=yes --auto=no --show-percs=no out | tr -s ' '");
+    assert_has(report, "100 PROGRAM TOTALS");
+    assert_has(report, "70 app.c:parse");
+    put("out", document("callgrind " WORDS "gmon.out"));
+    assert_has(output("callgrind_annotate --auto=no --show-percs=no out | tr -s ' '"), "4,250,000,000 PROGRAM TOTALS");
+}
+
+struct message {
+    const unsigned char *at, *end;
+};
+
+static uint64_t varint(struct message *message)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        assert_true(message->at < message->end && shift < 64);
+        value |= (uint64_t)(*message->at & 127) << shift;
+        if (*message->at++ < 128)
+            return value;
+    }
+}
+
+/* The bytes of a protobuf field's `skip`-th occurrence, be it a number or a message; empty if there is none. */
+static struct message field(struct message message, uint64_t number, uint64_t skip)
+{
+    while (message.at < message.end) {
+        uint64_t tag = varint(&message);
+        struct message content = message;
+        uint64_t size = varint(&message);
+        if ((tag & 7) == 2) {
+            content.at = message.at;
+            message.at += size;
+        }
+        content.end = message.at;
+        if (tag >> 3 == number && skip-- == 0)
+            return content;
+    }
+    return (struct message){0};
+}
+
+static uint64_t number_in(struct message message, uint64_t number)
+{
+    struct message content = field(message, number, 0);
+    return varint(&content);
+}
+
+enum { SAMPLE = 2, LOCATION = 4, FUNCTION = 5, STRING = 6 };
+
+static struct message with_id(struct message profile, uint64_t number, uint64_t id)
+{
+    for (uint64_t i = 0;; i++)
+        if (number_in(field(profile, number, i), 1) == id)
+            return field(profile, number, i);
+}
+
+static struct message pprof_of(const char *inputs)
+{
+    static unsigned char bytes[1 << 20];
+    output("profkit export --to pprof %s -o out.pb.gz", inputs);
+    gzFile file = gzopen("out.pb.gz", "rb");
+    int size = gzread(file, bytes, sizeof bytes);
+    assert_true(size > 0 && !gzdirect(file));
+    assert_int_equal(gzclose(file), Z_OK);
+    return (struct message){bytes, bytes + size};
+}
+
+TEST(pprof_has_the_stacks_leaf_first)
+{
+    struct message profile = pprof_of(APP), sample;
+    char *stacks = format("\n");
+    for (uint64_t i = 0; (sample = field(profile, SAMPLE, i)).at; i++) {
+        for (struct message ids = field(sample, 1, 0); ids.at < ids.end;) {
+            struct message line = field(with_id(profile, LOCATION, varint(&ids)), 4, 0);
+            struct message name = field(profile, STRING, number_in(with_id(profile, FUNCTION, number_in(line, 1)), 2));
+            stacks = format("%s%.*s ", stacks, (int)(name.end - name.at), (const char *)name.at);
+        }
+        stacks = format("%s%d\n", stacks, (int)number_in(sample, 2));
+    }
+    assert_has(stacks, "\nlex parse main 40\n");
+    assert_has(stacks, "\nemit main 10\n");
+}
+
+TEST(totals_survive_in_pprof)
+{
+    for (size_t i = 0; i < LENGTH_OF(wholes); i++) {
+        struct message profile = pprof_of(wholes[i].inputs), sample;
+        uint64_t total = 0;
+        for (uint64_t at = 0; (sample = field(profile, SAMPLE, at)).at; at++)
+            total += number_in(sample, 2);
+        assert_near((double)total, wholes[i].total, 0);
+    }
+}
+
+TEST(what_cannot_be_exported)
+{
+    put("in", "events: Memory\nfn=f\n1 -5\nfn=g\n1 9\n");
+    assert_has(refusal(PK_ERROR_INPUT, "folded in"), "negative");
+    refusal(PK_ERROR_INPUT, "folded $SAMPLES/kotlin/Shapes.kt");
+    assert_has(complaint(2, "profkit export " APP), "--to");
+    assert_has(complaint(2, "profkit export --to pprf " APP), "pprof");
+}
