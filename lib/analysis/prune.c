@@ -92,19 +92,27 @@ static double score(const struct graph_node *node)
     return node->flags & NODE_FOCUS ? 1e30 * (cost + 1) : cost;
 }
 
+static size_t find_candidates(const struct pruner *pruner, double least, struct candidate *candidates)
+{
+    const struct callgraph *graph = pruner->graph;
+    size_t count = 0;
+    for (uint32_t id = 0; id < graph->nodes.len; id++) {
+        const struct graph_node *node = &graph->nodes.at[id];
+        bool heavy = !(node->flags & NODE_SKIPPED) && (double)node_cost(node) >= least;
+        if ((node->flags & ELIGIBLE) && (heavy || (node->flags & NODE_FOCUS)))
+            candidates[count++] = (struct candidate){score(node), id};
+    }
+    return count;
+}
+
 static pk_error *keep_costliest(struct pruner *pruner)
 {
     struct callgraph *graph = pruner->graph;
     struct candidate *candidates = arena_array(&graph->scratch, graph->nodes.len, struct candidate);
     NEED(candidates);
-    size_t count = 0;
-    for (uint32_t id = 0; id < graph->nodes.len; id++) {
-        const struct graph_node *node = &graph->nodes.at[id];
-        bool heavy =
-            !(node->flags & NODE_SKIPPED) && (double)node_cost(node) >= pruner->pruning.min_node * pruner->basis;
-        if ((node->flags & ELIGIBLE) && (heavy || (node->flags & NODE_FOCUS)))
-            candidates[count++] = (struct candidate){score(node), id};
-    }
+    size_t count = find_candidates(pruner, pruner->pruning.min_node * pruner->basis, candidates);
+    if (count <= 1 && pruner->pruning.never_bare)
+        count = find_candidates(pruner, 0, candidates);
     array_sort(candidates, count, sizeof *candidates, by_falling_score);
     for (size_t i = 0; i < count && i < pruner->pruning.most_nodes; i++)
         graph->nodes.at[candidates[i].node].flags |= NODE_KEPT;

@@ -253,7 +253,8 @@ static pk_error *compose(struct painter *painter, pk_profile *profile)
         skip_start_up(flow, options->min_node / 100);
     size_t most = options->top != NOT_GIVEN ? (size_t)options->top : options->all ? SIZE_MAX : USUAL_NODES;
     TRY(callgraph_prune(&flow->graph,
-                        (struct pruning){options->min_node / 100, options->min_edge / 100, most, options->depth}));
+                        (struct pruning){options->min_node / 100, options->min_edge / 100, most, options->depth,
+                                         options->min_node == options_or_defaults(NULL)->min_node}));
     return paint(painter);
 }
 

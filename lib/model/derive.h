@@ -38,6 +38,9 @@ struct deriving {
 /* Writes those of the parts for which there are facts. The tables must have no rows for the run. */
 pk_error *derive(const struct deriving *deriving);
 
+/* "task" or "input" if a phase's samples are to be kept apart by that, and otherwise NULL. */
+const char *spread_scope(const pk_options *options);
+
 /* The rest is for the files that derive. */
 
 #define INSERTER(deriving, name)                                                                                       \

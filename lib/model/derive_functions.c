@@ -122,31 +122,56 @@ static pk_error *write_calls(const struct deriving *deriving, const struct callg
     return inserter_finish(&rows);
 }
 
-/* What a function has beyond its lines, such as the cost of hidden callees, gets a row without a line. */
-static pk_error *write_lines(const struct deriving *deriving, uint32_t metric, struct folded *folded)
+struct line_sum {
+    uint32_t node;
+    text_id file;
+    uint32_t line;
+    int64_t cost;
+};
+
+typedef SET(struct line_sum, 3) line_sums;
+
+static pk_error *add_to_line(line_sums *sums, struct line_sum key, int64_t cost)
 {
-    const struct facts *facts = deriving->facts;
+    uint32_t id = set_add(sums, &key);
+    NEED(id);
+    return amount_add(&sums->at[id].cost, cost) ? NULL : error_overflow();
+}
+
+/* What a function has beyond its lines, such as the cost of hidden callees, goes to no line. */
+static pk_error *sum_lines(const struct facts *facts, uint32_t metric, struct folded *folded, line_sums *sums)
+{
     const struct callgraph *graph = &folded->graph;
     int64_t *placed = arena_array(&folded->arena, graph->nodes.len, int64_t);
     NEED(placed);
-    struct inserter rows = INSERTER(deriving, "function_line");
     FOR_IDS (id, facts->lines) {
         const struct source_line *line = &facts->lines.at[id];
         int64_t cost = amount_at(&facts->line_costs, metric, id);
         uint32_t at = folded->node_of[line->item];
         if (!cost || at == NO_NODE || (graph->nodes.at[at].flags & NODE_HIDDEN))
             continue;
-        const struct graph_node *node = &graph->nodes.at[at];
-        const struct item *item = &facts->items.at[node->item];
         placed[at] = amount_capped_sum(placed[at], cost);
-        INSERT(&rows, node->item, item->name, or_null(item->object), or_null(line->file), or_null(line->line), cost);
+        TRY(add_to_line(sums, (struct line_sum){at, line->file, .line = line->line}, cost));
     }
-    for (size_t at = 0; at < graph->nodes.len; at++) {
+    for (uint32_t at = 0; at < graph->nodes.len; at++) {
         const struct graph_node *node = &graph->nodes.at[at];
-        const struct item *item = &facts->items.at[node->item];
         if (!(node->flags & NODE_HIDDEN) && node->self != placed[at])
-            INSERT(&rows, node->item, node_name(deriving, node), or_null(item->object), or_null(item->file), UNKNOWN,
-                   amount_capped_sum(node->self, -placed[at]));
+            TRY(add_to_line(sums, (struct line_sum){at, .file = facts->items.at[node->item].file},
+                            amount_capped_sum(node->self, -placed[at])));
+    }
+    return NULL;
+}
+
+static pk_error *write_lines(const struct deriving *deriving, uint32_t metric, struct folded *folded)
+{
+    AUTO(set_free) line_sums sums = {0};
+    TRY(sum_lines(deriving->facts, metric, folded, &sums));
+    struct inserter rows = INSERTER(deriving, "function_line");
+    FOR_IDS (id, sums) {
+        const struct line_sum *sum = &sums.at[id];
+        const struct graph_node *node = &folded->graph.nodes.at[sum->node];
+        INSERT(&rows, node->item, node_name(deriving, node), or_null(deriving->facts->items.at[node->item].object),
+               or_null(sum->file), or_null(sum->line), sum->cost);
     }
     return inserter_finish(&rows);
 }

@@ -18,13 +18,18 @@ static int by_group(const void *a, const void *b)
     return left->scope != right->scope ? ORDER(left->scope, right->scope) : ORDER(left->series, right->series);
 }
 
+const char *spread_scope(const pk_options *options)
+{
+    return options->by && span_among(span_of(options->by), "task input") ? options->by : NULL;
+}
+
 static text_id scope_of(const struct deriving *deriving, const struct series *series)
 {
     const pk_options *options = deriving->options;
-    if (options->by && strcmp(options->by, "input") == 0)
-        return deriving->facts->inputs.at[series->input].path;
-    if (!options->by || strcmp(options->by, "task") != 0)
+    if (!spread_scope(options))
         return 0;
+    if (strcmp(options->by, "input") == 0)
+        return deriving->facts->inputs.at[series->input].path;
     if (series->task)
         return deriving->facts->items.at[series->task].name;
     return options->task ? builder_string(deriving->builder, options->task) : 0;

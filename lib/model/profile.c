@@ -32,7 +32,7 @@ void profile_release(pk_profile **profile)
 
 static void describe_settings(const pk_options *options, struct text *text)
 {
-    const char *strings[] = {options->metric, options->hide, options->task, options->by};
+    const char *strings[] = {options->metric, options->hide, options->task, spread_scope(options)};
     text_printf(text, "%d %d %" PRId64, options->keep_contexts, options->no_overhead, options->rate);
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         text_char(text, '\0');

@@ -109,11 +109,14 @@ static void add_last(struct layout *layout, const struct row *row, size_t positi
 {
     struct span prefix = span_of(row && row->prefix ? row->prefix : ""),
                 suffix = span_of(row && row->suffix ? row->suffix : "");
-    size_t around = utf8_width(prefix) + utf8_width(suffix);
+    size_t around = utf8_width(prefix), name = utf8_width(cell_at(layout, row, position, layout->last_width));
+    if (layout->options->width && !layout->options->full_names &&
+        around + (name < NARROWEST_TEXT ? name : NARROWEST_TEXT) + utf8_width(suffix) > layout->last_width)
+        suffix.len = 0;
+    around += utf8_width(suffix);
     text_printable(layout->out, prefix);
-    text_add(layout->out,
-             cell_at(layout, row, position,
-                     layout->last_width > around + NARROWEST_TEXT ? layout->last_width - around : NARROWEST_TEXT));
+    size_t room = layout->last_width > around + NARROWEST_TEXT / 2 ? layout->last_width - around : NARROWEST_TEXT / 2;
+    text_add(layout->out, cell_at(layout, row, position, room));
     if (suffix.len)
         style(layout, DIM);
     text_printable(layout->out, suffix);

@@ -115,6 +115,15 @@ void figure_amount(struct text *text, double value, const char *unit)
         text_printf(text, " %s", unit);
 }
 
+/* A change is not rounded to nothing, nor to all. */
+static void add_change(struct text *text, double percent)
+{
+    if (percent != 0 && fabs(percent) < 0.05)
+        text_put(text, percent < 0 ? "-<0.1%" : "<0.1%");
+    else
+        text_printf(text, percent >= 1000 ? "%.0f%%" : "%.1f%%", percent > -100 && percent < -99.9 ? -99.9 : percent);
+}
+
 void figure_cell(struct text *text, const pk_table *table, const struct row *row, size_t column)
 {
     const struct column *described = &table->columns.at[column];
@@ -127,7 +136,7 @@ void figure_cell(struct text *text, const pk_table *table, const struct row *row
     if (value > 0 && (described->flags & COLUMN_SIGNED))
         text_char(text, '+');
     if (described->unit == UNIT_PERCENT && (described->flags & COLUMN_SIGNED))
-        text_printf(text, "%.1f%%", value);
+        add_change(text, value);
     else if (described->unit == UNIT_PERCENT)
         figure_percent(text, value);
     else if (described->unit == UNIT_COST)

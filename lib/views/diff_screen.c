@@ -70,7 +70,7 @@ void diff_lay_out(pk_table *table, size_t top, bool repeated, bool adds)
                             : "old new change change_percent name",
                    top);
     struct row *rest = screen_rest(table, &rows, top, kept, adds);
-    if (rest)
+    if (rest && count > kept)
         table_set(table, rest, "name",
                   table_printf(table, "%zu more changed (--all), %zu unchanged", kept - top, count - kept));
     else if (count > kept)

@@ -47,8 +47,7 @@ static const struct grouping groupings[] = {
      .sort = "self,inclusive,calls,name", .diff_name = "name", .diff_value = "self", .sql_view = "functions"},
     GROUP("file"),
     GROUP("object"),
-    {"line", "(SELECT run, id, name, object, file, line, sum(self) self FROM function_line "
-             "GROUP BY run, id, file, line) r" WITH_BASIS(1), PART_LINES,
+    {"line", "function_line r" WITH_BASIS(1), PART_LINES,
      .shown = "name self self_percent cumulative unit samples file object line", .extra = "id",
      .screen = "self self_percent file line name", .sort = "self,file,line:asc,name",
      .diff_name = "name line", .diff_value = "self"},

@@ -129,6 +129,7 @@ static pk_error *fetch(struct query *query, const char *select)
         struct row *row = table_new_row(table, &table->rows, ROW_DATA);
         NEED(row);
         for (size_t i = 0; i < table->columns.len; i++) {
+            /* One call for type and value. No other thread uses the connection, so it needs no lock. */
             sqlite3_value *value = sqlite3_column_value(statement, (int)i);
             int type = sqlite3_value_type(value);
             if (type == SQLITE_FLOAT)
