@@ -1,7 +1,8 @@
 #include "formats/callgrind/callgrind.h"
 
-#include "formats/callgrind/short_lines.h"
 #include "io/prefix.h"
+
+#include <stdlib.h>
 
 static const char *skip_blanks(const char *at)
 {
@@ -13,6 +14,11 @@ static const char *skip_blanks(const char *at)
 static const char *line_end(const char *at, const char *block_end)
 {
     return memchr(at, '\n', (size_t)(block_end - at));
+}
+
+static bool starts_cost_line(char c)
+{
+    return is_digit(c) || c == '+' || c == '-' || c == '*';
 }
 
 static bool ends_field(char c)
@@ -43,8 +49,9 @@ static inline const char *take_cost(struct callgrind *reader, const char *at, in
 }
 
 /* Takes the position columns, each absolute, +n, -n or *. Addresses are only checked. */
-static inline const char *take_position(struct callgrind *reader, const char *at, int64_t *line)
+static inline const char *take_position(struct callgrind *reader, const char *at, struct move *move)
 {
+    *move = (struct move){0, true};
     for (unsigned column = 0; at && column < reader->positions; column++) {
         char sign = *at;
         int64_t value;
@@ -56,9 +63,7 @@ static inline const char *take_position(struct callgrind *reader, const char *at
             at = ends_field(*at) ? skip_blanks(at) : NULL;
         } else if ((at = take_cost(reader, at + (sign == '+' || sign == '-'), &value)) &&
                    (int)column == reader->line_column) {
-            *line = sign == '+'   ? amount_capped_sum(*line, value)
-                    : sign == '-' ? amount_capped_sum(*line, -value)
-                                  : value;
+            *move = (struct move){sign == '-' ? -value : value, sign == '+' || sign == '-'};
         }
     }
     return at;
@@ -107,12 +112,14 @@ static void enter_function(struct callgrind *reader, int64_t line)
 static inline const char *cost_line(struct callgrind *reader, const char *at)
 {
     struct builder *builder = reader->builder;
-    int64_t line = reader->line, *costs = reader->costs;
+    int64_t *costs = reader->costs;
+    struct move move;
     size_t count = 0;
-    for (at = take_position(reader, at, &line); at && *at != '\n' && count < reader->column_count;)
+    for (at = take_position(reader, at, &move); at && *at != '\n' && count < reader->column_count;)
         at = take_cost(reader, at, &costs[count++]);
     if (!at || *at != '\n' || !reader->in_part)
         return NULL;
+    int64_t line = amount_capped_sum(move.relative ? reader->line : 0, move.step);
     if (!reader->entered)
         enter_function(reader, line);
     if (reader->terms.len)
@@ -243,7 +250,7 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
 {
     const char *end = NULL;
     at = skip_blanks(at);
-    bool is_cost = is_digit(*at) || *at == '+' || *at == '-' || *at == '*';
+    bool is_cost = starts_cost_line(*at);
     if (is_cost && reader->next != NEXT_LOST_CALL && !(reader->part_closed && reader->producer != PRODUCER_OTHER))
         end = cost_line(reader, at);
     bool understood = end != NULL;
@@ -267,9 +274,23 @@ static bool is_jump(const char *at)
 static bool expects_own_costs(const struct callgrind *reader)
 {
     return reader->entered && reader->next == NEXT_SELF && reader->in_part && !reader->part_closed &&
-           !reader->junk_line && !reader->terms.len && reader->column_count &&
-           reader->line_column + 1 == (int)reader->positions && reader->positions - 1 < 2 && reader->line > INT32_MIN &&
+           !reader->junk_line && !reader->terms.len && reader->column_count && reader->line > INT32_MIN &&
            reader->line < UINT32_MAX;
+}
+
+/* Remembers a cost line of at most 16 bytes and one cost. Returns false for any other line. */
+static bool learn_line(struct callgrind *reader, const char *at, const uint64_t key[2], struct known_line *slot)
+{
+    struct move move;
+    int64_t cost = 0;
+    const char *end = starts_cost_line(*at) ? take_position(reader, at, &move) : NULL;
+    if (end && *end != '\n')
+        end = take_cost(reader, end, &cost);
+    if (!end || *end != '\n' || end - at >= (ptrdiff_t)sizeof slot->bytes || cost != (int32_t)cost ||
+        move.step != (int32_t)move.step)
+        return false;
+    *slot = (struct known_line){{key[0], key[1]}, (int32_t)move.step, (int32_t)cost, move.relative ? -1 : 0};
+    return true;
 }
 
 static void charge_run(struct callgrind *reader, int64_t cost)
@@ -279,22 +300,35 @@ static void charge_run(struct callgrind *reader, int64_t cost)
     builder_add(builder, &builder->facts.self, reader->metrics[0], reader->function, cost);
 }
 
-/* Fast path: takes a run of a function's short lines and jumps, and returns the first line that is neither. A block
- * has too few lines for their sum or their steps to overflow. */
-static const char *read_short_lines(struct callgrind *reader, const char *at, const char *block_end)
+/* Takes a run of a function's short cost lines and jumps, and returns the first line that is neither. A block has too
+ * few lines for their sum or their steps to overflow. */
+static const char *read_known_lines(struct callgrind *reader, const char *at, const char *block_end)
 {
-    const bool two_positions = reader->positions == 2, keeps_lines = reader->keeps_lines;
-    int64_t line = reader->line, sum = 0, cost;
-    uint64_t count = 0;
-    for (; at < block_end; at++, count++) {
-        unsigned len = take_short_line(at, two_positions, &line, &cost);
-        if (!len && !is_jump(at))
-            break;
-        at = len ? at + len : line_end(at, block_end);
-        sum += len ? cost : 0;
-        if (keeps_lines && len && cost) {
+    struct known_line *table = reader->known_lines;
+    uint64_t layout = (uint64_t)reader->positions << 32 | (uint32_t)reader->line_column, count = 0;
+    if (layout != reader->known_layout)
+        memset(table, 0, KNOWN_LINES * sizeof *table);
+    reader->known_layout = layout;
+    const bool keeps_lines = reader->keeps_lines;
+    int64_t line = reader->line, sum = 0;
+    for (; at < block_end; count++) {
+        uint64_t key[2];
+        unsigned len = known_line_key(at, key);
+        struct known_line *known = known_line_slot(table, key);
+        if (((known->bytes[0] ^ key[0]) | (known->bytes[1] ^ key[1])) || !key[0]) {
+            if (is_jump(at)) {
+                at = line_end(at, block_end) + 1;
+                continue;
+            }
+            if (!learn_line(reader, at, key, known))
+                break;
+        }
+        at += len;
+        line = (line & known->kept) + known->step;
+        sum += known->cost;
+        if (keeps_lines && known->cost) {
             reader->line = line;
-            charge_line(reader, &cost, 1);
+            charge_line(reader, (int64_t[]){known->cost}, 1);
         }
     }
     reader->line = line;
@@ -321,7 +355,7 @@ static pk_error *read_lines(struct callgrind *reader)
             reader->lines.number++;
             at = read_line(reader, at, end) + 1;
             if (!is_letter(*at) && expects_own_costs(reader))
-                at = read_short_lines(reader, at, end);
+                at = read_known_lines(reader, at, end);
             TRY(reading_check(reader->reading, reader->lines.number));
         }
     }
@@ -369,10 +403,13 @@ static pk_error *callgrind_read(struct reading *reading)
                                .unknown = builder_string(builder, "???"),
                                .keeps_lines = reading->details & DETAIL_LINES,
                                .positions = 1,
+                               .known_layout = UINT64_MAX,
                                .summary = UNKNOWN,
                                .first_item = (uint32_t)builder->facts.items.len};
     judge(reading->glimpse->text, &reader.lines.strip_prefixes);
-    pk_error *error = read_lines(&reader);
+    reader.known_lines = malloc(KNOWN_LINES * sizeof *reader.known_lines);
+    pk_error *error = reader.known_lines ? read_lines(&reader) : error_no_memory();
+    free(reader.known_lines);
     callgrind_forget_names(&reader);
     lines_free(&reader.lines);
     vec_free(&reader.terms);

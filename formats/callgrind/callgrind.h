@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/bounds.h"
+#include "formats/callgrind/known_lines.h"
 #include "formats/reader.h"
 #include "io/lines.h"
 
@@ -69,6 +70,8 @@ struct callgrind {
     enum { NEXT_SELF, NEXT_CALL, NEXT_LOST_CALL } next; /* what the next cost line is */
     int64_t costs[LIMIT_EVENTS];
     bool keeps_lines;
+    struct known_line *known_lines; /* KNOWN_LINES of them */
+    uint64_t known_layout;          /* the position columns that they were read with */
     struct source_line last_line;
     uint32_t last_line_id;
 };

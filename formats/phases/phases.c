@@ -37,6 +37,7 @@ struct phases {
     SET(struct title, 1) titles;
     uint32_t previous;
     uint64_t previous_line;
+    size_t depth;       /* of that line */
     uint64_t half_line; /* of a title that has a line break in it */
     size_t half_depth;
     uint32_t passes_input;
@@ -130,7 +131,7 @@ static size_t place_parent(struct pending *pending, enum role role, size_t depth
     return rank_of(depth, LOOSE);
 }
 
-static inline void add_phase(struct pending *pending, struct title *title, size_t depth, int64_t time)
+static void add_phase(struct pending *pending, struct title *title, size_t depth, int64_t time)
 {
     size_t rank = title->role == ROLE_PLAIN ? rank_of(depth, LOOSE) : place_parent(pending, title->role, depth);
     const struct pending_task *task = pending_task(pending);
@@ -210,8 +211,7 @@ static void other_line(struct log *log, struct phases *phases, struct span line)
             "the log ends in the middle of a phase, so that one and all later ones are missing; was the job stopped?");
 }
 
-static inline void add_line(struct log *log, struct phases *phases, struct title *title, size_t depth,
-                            int64_t milliseconds)
+static void add_line(struct log *log, struct phases *phases, struct title *title, size_t depth, int64_t milliseconds)
 {
     uint32_t task = pending_task(&log->pending)->item;
     if (!title->series || title->series_task != task) {
@@ -220,6 +220,7 @@ static inline void add_line(struct log *log, struct phases *phases, struct title
     }
     builder_sample(log->builder, title->series, milliseconds);
     phases->previous_line = log->lines.number;
+    phases->depth = depth;
     if (title->role == ROLE_PASS)
         add_pass(log, phases, title, milliseconds * MILLISECOND);
     else
@@ -252,30 +253,51 @@ static bool phases_line(struct log *log, void *state, struct span whole_line)
     return true;
 }
 
-/* Lowerings repeat in one order for each source file. While the title is the one that followed last time, a line needs
- * no search for its end and no hashing. */
+/* Takes "TITLE: DIGITS msec" and its line end for a title that is expected, or gives NULL. */
+static inline const char *take_expected(const char *at, const char *block_end, struct span title, int64_t *milliseconds)
+{
+    if (title.len >= (size_t)(block_end - at) || !is_letter(*at) || memcmp(at, title.at, title.len) != 0)
+        return NULL;
+    at += title.len;
+    if (memcmp(at, ": ", 2) != 0 || !is_digit(at[2]))
+        return NULL;
+    *milliseconds = at[2] - '0';
+    at += 3;
+    for (const char *last = at + 8; is_digit(*at) && at < last; at++)
+        *milliseconds = *milliseconds * 10 + (*at - '0');
+    return memcmp(at, " msec\n", 6) == 0 ? at + 6 : NULL;
+}
+
+/* Lowerings repeat in one order for each source file. While the title is the one that followed last time, at the same
+ * depth and in the same task, a line needs no search for its end, no hashing, and has no children to claim. */
 static void phases_run(struct log *log, void *state, struct span *block)
 {
     struct phases *phases = state;
-    for (uint32_t id; block->len && !log->builder->failure && (id = phases->titles.at[phases->previous].next);) {
-        struct title *title = &phases->titles.at[id];
-        size_t depth = 0, len = title->spelling.len;
-        while (block->at[depth] == '\t')
-            depth++;
-        const char *at = block->at + depth, *end = at + len + strlen(": ");
-        if (depth > LIMIT_NESTING || len + depth >= block->len || !is_letter(*at) ||
-            memcmp(at, title->spelling.at, len) != 0 || memcmp(at + len, ": ", 2) != 0 || !is_digit(*end))
-            return;
-        int64_t milliseconds = 0;
-        for (const char *last = end + 9; is_digit(*end) && end < last; end++)
-            milliseconds = milliseconds * 10 + (*end - '0');
-        if (memcmp(end, " msec\n", 6) != 0)
-            return;
-        *block = span_between(end + 6, span_end(*block));
-        log->lines.number++;
+    struct title *titles = phases->titles.at;
+    const struct pending_task *task = pending_task(&log->pending);
+    const uint32_t level = titles[phases->previous].twig_level, task_item = task->item;
+    const size_t depth = phases->depth;
+    const char *at = block->at, *end = span_end(*block);
+    if (titles[phases->previous].role != ROLE_PLAIN || log->builder->failure)
+        return;
+    for (uint32_t id; at < end && (id = titles[phases->previous].next);) {
+        const struct title *title = &titles[id];
+        size_t tabs = 0;
+        int64_t milliseconds;
+        while (at[tabs] == '\t')
+            tabs++;
+        const char *next = take_expected(at + tabs, end, title->spelling, &milliseconds);
+        if (!next || tabs != depth || title->role != ROLE_PLAIN || title->twig_level != level ||
+            title->series_task != task_item)
+            break;
+        builder_sample(log->builder, title->series, milliseconds);
+        pending_add(&log->pending, title->twig, milliseconds * MILLISECOND);
         phases->previous = id;
-        add_line(log, phases, title, depth, milliseconds);
+        log->lines.number++;
+        at = next;
     }
+    phases->previous_line = log->lines.number;
+    *block = span_between(at, end);
 }
 
 static void phases_drop(void *state)

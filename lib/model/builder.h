@@ -84,6 +84,10 @@ static inline void builder_add(struct builder *builder, amounts *table, uint32_t
 static inline void builder_sample(struct builder *builder, uint32_t series, int64_t milliseconds)
 {
     struct text *packed = &builder->facts.series.at[series].packed;
+    if (milliseconds < 0x80 && packed->len + 1 < packed->cap) { /* fast path: one byte, and room for it */
+        packed->at[packed->len++] = (char)milliseconds;
+        return;
+    }
     text_varint(packed, (uint64_t)milliseconds);
     if (packed->failed)
         builder_need(builder, false);

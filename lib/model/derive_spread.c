@@ -40,22 +40,28 @@ struct samples {
     struct text list;
 };
 
+/* Each sample is followed by ", ". */
+static void list_samples(struct span packed, struct text *list)
+{
+    for (uint64_t value; packed.len && text_reserve(list, 3 * packed.len);) {
+        char *out = list->at + list->len;
+        for (; packed.len && (unsigned char)*packed.at < 10; packed = span_from(packed, 1), out += 3)
+            memcpy(out, (char[]){(char)('0' + *packed.at), ',', ' ', 0}, 4); /* fast path: nine samples in ten */
+        list->len = (size_t)(out - list->at);
+        if (!span_take_varint(&packed, &value))
+            return;
+        text_integer(list, (int64_t)value);
+        text_put(list, ", ");
+    }
+}
+
 static bool unpack(const struct deriving *deriving, struct span packed, struct samples *samples)
 {
-    if ((deriving->parts & PART_SPREAD) && !vec_reserve(&samples->values, samples->values.len + packed.len))
-        return false;
-    for (uint64_t value; span_take_varint(&packed, &value);) {
-        if (deriving->parts & PART_SPREAD)
-            samples->values.at[samples->values.len++] = (double)value;
-        if (!(deriving->parts & PART_TIMES))
-            continue;
-        if (samples->list.len)
-            text_put(&samples->list, ", ");
-        if (value < 10) /* fast path: nine samples in ten */
-            text_char(&samples->list, (char)('0' + value));
-        else
-            text_integer(&samples->list, (int64_t)value);
-    }
+    if (deriving->parts & PART_TIMES)
+        list_samples(packed, &samples->list);
+    for (uint64_t value; (deriving->parts & PART_SPREAD) && span_take_varint(&packed, &value);)
+        if (!vec_push(&samples->values, (double)value))
+            return false;
     return true;
 }
 
@@ -77,6 +83,7 @@ static void insert_group(const struct deriving *deriving, struct inserter *rows,
     }
     if (count > 1)
         deviation = nanoseconds(sqrt(squared_deviations(values, count, &mean) / (double)(count - 1)));
+    samples->list.len -= samples->list.len ? strlen(", ") : 0;
     INSERT(rows, group.item, or_null(group.scope), median, p95, deviation,
            deriving->parts & PART_TIMES ? derived_text(deriving, &samples->list) : UNKNOWN);
     samples->values.len = 0;

@@ -11,9 +11,11 @@ CREATE TABLE function_line(run, id, name, object, file, line, self);
 -- A row for each place that a phase has in the tree. A spread is for one phase, or for one in a task or an input.
 CREATE TABLE phase(run, id, name, root, input, task, count, total, min, max, self);
 CREATE TABLE spread(run, id, scope, median, p95, stddev, times);
+CREATE INDEX spread_by_phase ON spread(run, id, scope);
 
 -- A report's rank is 1 for the one that comes first. `nested` says that its rows contain each other.
 CREATE TABLE report(run, title, rank, nested, total);
+CREATE INDEX report_by_title ON report(run, title);
 CREATE TABLE report_input(run, title, input, total);
 CREATE TABLE pass(run, id, report, name, wrapper, phase, instance, detail, count, wall, user, system, min, max);
 

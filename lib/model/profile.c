@@ -50,7 +50,7 @@ pk_error *profile_derive(pk_profile *profile, unsigned parts, const pk_options *
     profile->parts = 0;
     db_close(&profile->db);
     TRY(db_open(NULL, SQLITE_OPEN_CREATE, &profile->db));
-    TRY(db_run(profile->db, "BEGIN; %s", derived_sql));
+    TRY(db_run(profile->db, "PRAGMA automatic_index = OFF; BEGIN; %s", derived_sql));
     TRY(derive(&(struct deriving){&profile->builder, &profile->builder.facts, options, parts, profile->db, 0}));
     TRY(db_run(profile->db, "COMMIT"));
     text_free(&profile->settings);

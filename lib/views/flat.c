@@ -40,7 +40,7 @@ static const struct column columns[] = {
      .screen = "self self_percent functions name", .sort = "self,name", .diff_name = key, .diff_value = "self"}
 
 static const struct grouping groupings[] = {
-    {NULL, "function r" WITH_BASIS(1),
+    {NULL, UNDER_BASIS(1, "function"),
      .shown = "name self self_percent cumulative inclusive inclusive_percent calls self_per_call inclusive_per_call "
               "unit samples estimated file object cycle",
      .extra = "line overhead id", .screen = "self self_percent inclusive_percent calls object name",

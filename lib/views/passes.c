@@ -16,7 +16,7 @@ static const struct column columns[] = {
     {"max_s", "r.max / 1e9", UNIT_SECONDS, .help = "the most wall time of one row"},
     {"percent", "CASE WHEN NOT r.wrapper THEN r.wall * 100.0 / t.total END", UNIT_PERCENT, "share",
      COLUMN_ADDS | COLUMN_BAR, .help = "wall_s as a share of its report"},
-    {"max_instance", "CASE WHEN r.numbered THEN max(c.instance, 1) END", UNIT_ID,
+    {"max_instance", "CASE WHEN r.numbered THEN max(r.costliest, 1) END", UNIT_ID,
      .help = "the number of its costliest instance, if it has any"},
     {"wrapper", "r.wrapper", UNIT_ID, .help = "1 if it contains other rows, and so has no share and is in no total"},
     {"instance", "r.scope", UNIT_ID, .help = "under --by instance, its #N; the first is 1"},
@@ -26,34 +26,34 @@ static const struct column columns[] = {
     {"rank", "t.rank", UNIT_ID, .flags = COLUMN_PRIVATE},
     {"nested", "t.nested", UNIT_ID, .flags = COLUMN_PRIVATE},
     {"report_s", "t.total / 1e9", UNIT_SECONDS, .flags = COLUMN_PRIVATE},
-    {"instance_s", "c.wall / 1e9", UNIT_SECONDS, .flags = COLUMN_PRIVATE},
+    {"instance_s", "r.instance_wall / 1e9", UNIT_SECONDS, .flags = COLUMN_PRIVATE},
     {"costliest", NULL, UNIT_TEXT, .flags = COLUMN_PRIVATE | COLUMN_RIGHT},
 };
 
 #define IN_REPORT " JOIN report t ON t.run = r.run AND t.title = r.report"
-#define SCOPED_BY(scope, which)                                                                                        \
-    "(SELECT run, id, report, name, wrapper, " scope " scope, sum(count) count, sum(wall) wall, sum(user) user, "      \
-    "sum(system) system, min(min) min, max(max) max, max(instance) numbered FROM pass WHERE detail " which " "         \
-    "GROUP BY run, id, scope) r" IN_REPORT
+#define SUMS                                                                                                           \
+    "sum(count) count, sum(wall) wall, sum(user) user, sum(system) system, min(min) min, max(max) max, "               \
+    "run, id, report, name, wrapper"
 
-/* With one max() in a query, SQLite takes the other columns from the row that has it. */
-#define WITH_COSTLIEST(scope)                                                                                          \
-    " LEFT JOIN (SELECT run, id, scope, instance, max(wall) wall FROM (SELECT run, id, " scope " scope, instance, "    \
-    "sum(wall) wall FROM pass WHERE detail IS NULL GROUP BY run, id, scope, instance) GROUP BY run, id, scope) c "     \
-    "ON c.run = r.run AND c.id = r.id AND c.scope IS r.scope"
+/* Instances are added up first. The costliest is found by a text that sorts by time and ends in the number, since
+ * SQLite can pick a row by its max() only in a query with no other. */
+#define SCOPED_BY(scope, which)                                                                                        \
+    "(SELECT " SUMS ", scope, max(instance) numbered, max(wall) instance_wall, "                                       \
+    "0 + substr(max(printf('%020d%d', wall, instance)), 21) costliest FROM (SELECT " SUMS ", " scope " scope, "        \
+    "instance FROM pass WHERE detail " which " GROUP BY run, id, scope, instance) GROUP BY run, id, scope) r" IN_REPORT
 
 #define FIGURES "count wall_s user_s system_s avg_s min_s max_s percent"
 #define PRIVATE "rank nested report_s"
 #define ORDERED "rank:asc,wrapper:asc,wall_s,name"
 
 static const struct grouping groupings[] = {
-    {NULL, SCOPED_BY("NULL", "IS NULL") WITH_COSTLIEST("NULL"), .shown = "report name " FIGURES " max_instance wrapper",
+    {NULL, SCOPED_BY("NULL", "IS NULL") , .shown = "report name " FIGURES " max_instance wrapper",
      .extra = PRIVATE " instance_s costliest", .screen = "wall_s percent count costliest name", .sort = ORDERED,
      .diff_name = "name", .diff_key = "report name", .diff_value = "wall_s", .sql_view = "passes"},
     {"instance", SCOPED_BY("max(instance, 1)", "IS NULL"), .shown = "report name instance " FIGURES " wrapper",
      .extra = PRIVATE, .screen = "wall_s percent count instance name", .sort = ORDERED ",instance:asc",
      .diff_name = "name instance", .diff_key = "report name instance", .diff_value = "wall_s"},
-    {"phase", SCOPED_BY("phase", "IS NULL") WITH_COSTLIEST("phase"),
+    {"phase", SCOPED_BY("phase", "IS NULL") ,
      .shown = "report phase name " FIGURES " max_instance wrapper", .extra = PRIVATE " instance_s costliest",
      .screen = "wall_s percent count costliest phase name", .sort = ORDERED ",phase",
      .diff_name = "phase name", .diff_key = "report phase name", .diff_value = "wall_s"},
@@ -74,10 +74,12 @@ static pk_error *head(struct query *query)
 {
     int64_t passes, instances, wrappers, reports;
     sqlite3 *db = query->profile->db;
-    const char *of_first = "FROM pass JOIN report ON title = report WHERE rank = 1 AND detail IS NULL";
-    TRY(db_value(db, &passes, "SELECT count(DISTINCT id) %s", of_first));
-    TRY(db_value(db, &instances, "SELECT CASE WHEN max(instance) THEN sum(count) END %s", of_first));
-    TRY(db_value(db, &wrappers, "SELECT count(*) FROM pass WHERE wrapper AND name IN (SELECT name %s)", of_first));
+    text_id first = query->basis.metric,
+            wrapper = strings_find(&query->facts->strings, span_of("ModuleInlinerWrapperPass"));
+    TRY(db_value(db, &passes, "SELECT count(DISTINCT id) FROM pass WHERE report = %u AND detail IS NULL", first));
+    TRY(db_value(db, &instances, "SELECT CASE WHEN max(instance) THEN sum(count) END FROM pass WHERE report = %u",
+                 first));
+    TRY(db_value(db, &wrappers, "SELECT count(*) FROM pass WHERE name = %u AND wrapper", wrapper));
     TRY(db_value(db, &reports, "SELECT count(*) FROM report"));
     struct text *heading = query_heading(query);
     text_printf(heading, "%s, ", facts_text(query->facts, query->basis.metric).at);
@@ -88,7 +90,7 @@ static pk_error *head(struct query *query)
         text_put(heading, " in ");
         figure_counted(heading, instances, "instance", "instances");
     }
-    if (wrappers > 0 && strings_find(&query->facts->strings, span_of("ModuleInlinerWrapperPass")))
+    if (wrappers > 0)
         note(query->options, "this LLVM counts some time twice: its wrapper passes, which contain the others, are set "
                              "aside, but a pass still includes the analyses that it asked for");
     if (reports > 1)

@@ -57,6 +57,8 @@ struct view {
 
 /* Joins a part's basis as `b`. SQL cannot name the enum. */
 #define WITH_BASIS(number) " CROSS JOIN basis b ON b.run = r.run AND b.part = " #number
+/* The same for a large table, which is then the inner loop, so that the basis is not looked up for each row. */
+#define UNDER_BASIS(number, table) "basis b CROSS JOIN " table " r ON r.run = b.run AND b.part = " #number
 _Static_assert(PART_FUNCTIONS == 1 && PART_PHASES == 2 && PART_TASKS == 8 && PART_BUILD == 16, "as in WITH_BASIS");
 
 /* An amount in the basis's unit, which stays an integer if it counts events; and as a percentage of the whole. */
