@@ -14,7 +14,7 @@ struct parser {
 
 static bool is(const struct option_entry *option, const char *name)
 {
-    return strcmp(option->name, name) == 0;
+    return option->name && strcmp(option->name, name) == 0;
 }
 
 static void append_word(char *list, const char *word)
@@ -44,6 +44,27 @@ static enum status take_format(struct invocation *invocation, const char *format
     return STATUS_DONE;
 }
 
+static bool take_own(struct invocation *invocation, const struct option_entry *option, const char *value)
+{
+    if (is(option, "output"))
+        invocation->output = value;
+    else if (is(option, "to"))
+        invocation->to = value;
+    else if (is(option, "color"))
+        invocation->color = value ? value : "always";
+    else if (is(option, "delete"))
+        invocation->delete_run = value;
+    else if (is(option, "help"))
+        invocation->wants_help = true;
+    else if (is(option, "version"))
+        invocation->wants_version = true;
+    else if (is(option, "quiet"))
+        messages_quieten();
+    else
+        return false;
+    return true;
+}
+
 /* What is not the command line's own goes to the library under the same name. */
 static enum status take_option(struct invocation *invocation, const struct option_entry *option, const char *value)
 {
@@ -53,21 +74,7 @@ static enum status take_option(struct invocation *invocation, const struct optio
         return fail(STATUS_USAGE, "--to can be given only once");
     if (is(option, "to"))
         invocation->to_position = invocation->operand_count;
-    const char **field = is(option, "output")   ? &invocation->output
-                         : is(option, "to")     ? &invocation->to
-                         : is(option, "color")  ? &invocation->color
-                         : is(option, "delete") ? &invocation->delete_run
-                                                : NULL;
-    bool *flag = is(option, "help")      ? &invocation->wants_help
-                 : is(option, "version") ? &invocation->wants_version
-                                         : NULL;
-    if (field)
-        *field = value ? value : "always";
-    if (flag)
-        *flag = true;
-    if (is(option, "quiet"))
-        messages_quieten();
-    if (field || flag || is(option, "quiet"))
+    if (take_own(invocation, option, value))
         return STATUS_DONE;
     invocation->view = is(option, "view") ? value : invocation->view;
     invocation->label = is(option, "label") ? value : invocation->label;

@@ -20,7 +20,7 @@ static void on_signal(int number)
 {
     if (has_temporary)
         unlink(temporary);
-    progress_clear();
+    progress_clear(); /* NOLINT(bugprone-signal-handler): it only calls write() */
     signal(number, SIG_DFL);
     raise(number);
 }

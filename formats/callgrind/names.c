@@ -1,7 +1,12 @@
 #include "formats/callgrind/callgrind.h"
 
-/* A number from the file never sizes the dense table by more than this beyond the names defined so far. */
-enum { DENSE_SLACK = 1 << 16, DENSE_FACTOR = 32 };
+/* A number from the file never sizes the dense table beyond what the file's own size, or its names so far, warrant. */
+static bool is_dense(const struct callgrind *reader, struct names *names, uint64_t number)
+{
+    enum { SLACK = 1 << 12, SPREAD = 8, MOST_AT_ONCE = 1 << 20, BYTES_FOR_EACH = 64 };
+    uint64_t by_size = reader->reading->source->size / BYTES_FOR_EACH;
+    return number < SLACK + SPREAD * ++names->defined || (number < by_size && number < MOST_AT_ONCE);
+}
 
 /* Takes "(7)". Only a digit after the parenthesis makes an id: "(below main)" is a name. */
 static bool take_id(struct span *s, uint64_t *number)
@@ -29,7 +34,7 @@ static struct numbered_name *find_slot(struct names *names, uint64_t number)
 static struct numbered_name *define(struct callgrind *reader, struct names *names, uint64_t number, text_id text)
 {
     struct numbered_name entry = {number, text, 0}, *slot = find_slot(names, number);
-    if (!slot && number < DENSE_SLACK + DENSE_FACTOR * ++names->defined) {
+    if (!slot && is_dense(reader, names, number)) {
         slot = vec_extend(&names->dense, number + 1) ? &names->dense.at[number] : NULL;
     } else if (!slot) {
         uint32_t id = set_add(&names->sparse, &entry);

@@ -1,5 +1,7 @@
 #include "analysis/callgraph.h"
 
+#include <assert.h>
+
 pk_error *callgraph_adjacency(struct callgraph *graph, enum direction direction, struct adjacency *adjacency)
 {
     uint32_t *first = arena_array(&graph->scratch, graph->nodes.len + 2, uint32_t);
@@ -26,8 +28,9 @@ static bool add_if_known(int64_t *sum, int64_t more)
 
 pk_error *callgraph_merge_arcs(struct callgraph *graph)
 {
-    struct adjacency out;
+    struct adjacency out = {0};
     TRY(callgraph_adjacency(graph, OUTGOING, &out));
+    assert(out.first);
     struct graph_arc **latest = arena_array(&graph->scratch, graph->nodes.len, struct graph_arc *);
     NEED(latest);
     for (uint32_t node = 0; node < graph->nodes.len; node++)

@@ -70,6 +70,8 @@ static pk_error *profile_basis(const struct deriving *deriving, uint32_t id, int
             return errorf(PK_ERROR_INPUT, "--rate needs profiles that state one sampling rate; give the gmon.out files "
                                           "themselves, or import them again with --rate");
     }
+    if (deriving->options->rate && id != METRIC_TIME)
+        note(deriving->options, "--rate has no effect, since these costs are counted and not sampled");
     basis->tick = basis->tick ? basis->tick : UNKNOWN;
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "model/tree.h"
 
+#include <assert.h>
+
 uint32_t tree_branch(const struct deriving *deriving, tree *branches, struct branch key)
 {
     uint32_t id = set_add(branches, &key);
@@ -73,6 +75,7 @@ static pk_error *order_twigs(struct writer *writer)
     }
     array_sort(writer->twigs.at, writer->twigs.len, sizeof(struct twig), by_parent);
     NEED(vec_extend(&writer->first_twig, branches->len));
+    assert(writer->first_twig.at);
     for (size_t i = writer->twigs.len; i--;)
         writer->first_twig.at[writer->twigs.at[i].parent] = (uint32_t)i;
     return NULL;

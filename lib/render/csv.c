@@ -49,6 +49,20 @@ static void add_cell(struct text *out, struct cell cell, const struct column *co
     }
 }
 
+/* Sorted rows lie scattered in memory, and so do their names, which are usually in the first column. */
+static void prefetch_ahead(const pk_table *table, size_t row)
+{
+    enum { CACHE_LINE = 64, AHEAD = 4, OF_NAME = 6 * CACHE_LINE };
+    if (row + 2 * (size_t)AHEAD >= table->rows.len)
+        return;
+    const char *later = (const char *)table->rows.at[row + 2 * (size_t)AHEAD];
+    for (size_t at = 0; at < sizeof(struct row) + table->columns.len * sizeof(struct cell); at += CACHE_LINE)
+        __builtin_prefetch(later + at);
+    struct span name = cell_span(table->rows.at[row + AHEAD]->cells[0]);
+    for (size_t at = 0; at < name.len && at < OF_NAME; at += CACHE_LINE)
+        __builtin_prefetch(name.at + at);
+}
+
 void render_csv(const pk_table *table, const pk_options *options, struct sink *sink)
 {
     struct text *out = &sink->out;
@@ -60,8 +74,7 @@ void render_csv(const pk_table *table, const pk_options *options, struct sink *s
     text_put(out, "\r\n");
     for (size_t row = 0; row < table->rows.len && sink_drain(sink); row++) {
         size_t start = out->len;
-        if (row + 2 < table->rows.len) /* sorted rows lie scattered in memory */
-            __builtin_prefetch(table->rows.at[row + 2]);
+        prefetch_ahead(table, row);
         for (size_t i = 0; i < table->shown.len; i++) {
             if (i)
                 text_char(out, ',');

@@ -54,6 +54,7 @@ size_t table_find(const pk_table *table, struct span name)
 
 void table_keep_row(pk_table *table, row_vec *rows, struct row *row)
 {
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     table->arena.failed |= !row || !vec_push(rows, row);
 }
 

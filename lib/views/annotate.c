@@ -104,7 +104,9 @@ static pk_error *read_source(struct annotator *annotator, const char *path, size
 static pk_error *annotate_file(struct annotator *annotator, size_t first, size_t end)
 {
     AUTO(text_free) struct text path = {0};
-    source_find(annotator->query->options, cell_span(annotator->hot.at[first]->cells[annotator->file]), &path);
+    const struct facts *facts = annotator->query->facts;
+    source_find(annotator->query->options, cell_span(annotator->hot.at[first]->cells[annotator->file]),
+                facts_text(facts, facts_first_input(facts, FAMILY_PROFILE)->path), &path);
     NEED(!path.failed);
     pk_error *error = path.len ? read_source(annotator, text_string(&path), &first, end) : NULL;
     if (error && pk_error_code(error) != PK_ERROR_INPUT)

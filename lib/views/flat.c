@@ -36,8 +36,8 @@ static const struct column columns[] = {
     "FROM function GROUP BY run, " key ") r" WITH_BASIS(1)
 
 #define GROUP(key)                                                                                                     \
-    {key, GROUPED_BY(key), .shown = "name self self_percent cumulative calls unit samples functions " key,             \
-     .screen = "self self_percent functions name", .sort = "self,name", .diff_name = key, .diff_value = "self"}
+    {(key), GROUPED_BY(key), .shown = "name self self_percent cumulative calls unit samples functions " key,             \
+     .screen = "self self_percent functions name", .sort = "self,name", .diff_name = (key), .diff_value = "self"}
 
 static const struct grouping groupings[] = {
     {NULL, UNDER_BASIS(1, "function"),
@@ -95,22 +95,32 @@ void explain_estimates(const struct query *query, pk_table *table)
         }
 }
 
-static pk_error *head(struct query *query)
+/* A gmon.out is of one binary, whose name is kept out of its rows. */
+static void name_unknown_groups(const struct query *query)
 {
     const pk_table *table = query->table;
+    const struct input *first = facts_first_input(query->facts, FAMILY_PROFILE);
+    bool by_object = strcmp(query->grouping->key, "object") == 0, sampled = first->flags & INPUT_SAMPLED, known = false;
+    FOR_ROWS (row, table) {
+        known |= table_get(table, row, query->grouping->key).type != PK_UNKNOWN;
+        if (table_get(table, row, "name").type == PK_UNKNOWN)
+            table_set(table, row, "name", cell_text(span_of(by_object && sampled ? "[the binary]" : "[unknown]")));
+    }
+    if (!known && !by_object)
+        note(query->options, "the profile has no source %ss; %s", query->grouping->key,
+             sampled && !first->subject ? "give the gmon.out and its binary in place of gprof's text"
+                                        : "build with -g");
+}
+
+static pk_error *head(struct query *query)
+{
     head_profile(query);
     if (!(facts_input_flags(query->facts, FAMILY_PROFILE) & INPUT_SAMPLED) && !query->grouping->key) {
         text_put(&query->table->heading, ", ");
         figure_counted(&query->table->heading, (int64_t)query->all_rows, "function", "functions");
     }
-    size_t key = query->grouping->key ? table_find(table, span_of(query->grouping->key)) : NO_COLUMN, known = 0;
-    for (size_t i = 0; key != NO_COLUMN && i < table->rows.len; i++) {
-        known += table->rows.at[i]->cells[key].type != PK_UNKNOWN;
-        if (table_get(table, table->rows.at[i], "name").type == PK_UNKNOWN)
-            table_set(table, table->rows.at[i], "name", cell_text(span_of("[unknown]")));
-    }
-    if (key != NO_COLUMN && !known && strcmp(query->grouping->key, "object") != 0)
-        note(query->options, "the profile has no source %ss; build with -g", query->grouping->key);
+    if (query->grouping->key)
+        name_unknown_groups(query);
     return NULL;
 }
 
@@ -143,6 +153,7 @@ const struct view flat_view = {
     head,
     "the profile holds no cost and no call, so nothing ran while it was recorded; check the options that start and "
     "stop the recording (--toggle-collect, --instr-atstart), or that the code was built with -pg",
-    .screen_needs = "estimated overhead file",
+    .always = "file object",
+    .screen_needs = "estimated overhead",
     .pairs_by_stem = true,
     .lay_out = lay_out};

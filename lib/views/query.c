@@ -240,6 +240,8 @@ static pk_error *run(struct query *query)
         screen_rows(query->table, query->top);
     else
         query->table->rows.len = query->top;
+    if (is_laid_out(query) && query->options->sort)
+        screen_add_columns(query->table, query->options->sort);
     return table_check(query->table);
 }
 

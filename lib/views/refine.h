@@ -31,7 +31,7 @@ pk_error *show_columns(pk_table *table, const char *list, const char *choices);
 /* Applies --fail-if. Rows that meet it are named in the table's `tripped`; a want of data is an error. */
 pk_error *gate(pk_table *table, const pk_options *options, struct refining refining);
 
-pk_error *sort_rows(pk_table *table, size_t first_row, const char *order, const char *choices);
+pk_error *sort_rows(pk_table *table, size_t first_row, const char *text, const char *choices);
 
 /* The usage error for a column that is not among `choices` or, if that is NULL, the table's. */
 pk_error *error_no_column(const pk_table *table, struct span name, const char *choices);

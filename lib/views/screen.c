@@ -18,6 +18,18 @@ void screen_columns(pk_table *table, const char *list, size_t top)
     }
 }
 
+void screen_add_columns(pk_table *table, const char *order)
+{
+    for (struct span rest = span_of(order), key; table->shown.len && (key = take_listed(&rest)).len;) {
+        size_t at = table_find(table, span_until(&key, ':')), last = table->shown.len - 1;
+        if (at == NO_COLUMN || pk_table_column(table, table->columns.at[at].name) != SIZE_MAX)
+            continue;
+        uint32_t name = table->shown.at[last];
+        table->shown.at[last] = (uint32_t)at;
+        table->arena.failed |= !vec_push(&table->shown, name);
+    }
+}
+
 struct row *screen_row(pk_table *table, row_vec *rows, enum row_role role, struct cell text)
 {
     struct row *row = table_new_row(table, rows, role);

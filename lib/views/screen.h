@@ -7,6 +7,9 @@
 /* Shows the listed columns, less those that are unknown in all of the first `top` rows. */
 void screen_columns(pk_table *table, const char *list, size_t top);
 
+/* Also shows the columns of a --sort, before the last, so that the order can be seen. */
+void screen_add_columns(pk_table *table, const char *order);
+
 /* A row whose last column has the text. */
 struct row *screen_row(pk_table *table, row_vec *rows, enum row_role role, struct cell text);
 

@@ -34,12 +34,16 @@ static int compare_cells(const struct cell *a, const struct cell *b)
                                                           : ORDER(cell_number(*a), cell_number(*b));
 }
 
-/* What is unknown comes last in either direction. */
-static bool comes_after(const struct order *order, const struct entry *a, const struct entry *b)
+static inline bool ranks_after(const struct entry *a, const struct entry *b)
 {
-    for (size_t i = 0; i < RANKS; i++)
-        if (a->ranks[i] != b->ranks[i])
-            return a->ranks[i] > b->ranks[i];
+    const double *left = a->ranks, *right = b->ranks;
+    return (left[0] > right[0]) |
+           ((left[0] == right[0]) & ((left[1] > right[1]) | ((left[1] == right[1]) & (left[2] > right[2]))));
+}
+
+/* By the keys that have no rank. What is unknown comes last in either direction. */
+static inline bool cells_after(const struct order *order, const struct entry *a, const struct entry *b)
+{
     for (const struct key *key = order->keys + order->ranked; key < order->keys + order->count; key++) {
         const struct cell *left = &a->row->cells[key->column], *right = &b->row->cells[key->column];
         if (left->type == PK_UNKNOWN || right->type == PK_UNKNOWN) {
@@ -54,23 +58,42 @@ static bool comes_after(const struct order *order, const struct entry *a, const 
     return false;
 }
 
-/* A merge sort, since ties must keep their order. Returns whichever of the two arrays holds the result. */
-static struct entry *merge_sort(const struct order *order, struct entry *from, struct entry *to, size_t count)
+/* A merge sort, since ties must keep their order. */
+static inline void merge_sort(const struct order *order, bool by_rank, struct entry *entries, struct entry *spare,
+                              size_t count)
 {
+    struct entry *from = entries, *to = spare;
     for (size_t run = 1; run < count; run *= 2) {
         for (size_t start = 0; start < count; start += 2 * run) {
             size_t middle = start + run < count ? start + run : count,
                    end = middle + run < count ? middle + run : count;
-            for (size_t left = start, right = middle, out = start; out < end; out++)
-                to[out] = left == middle || (right < end && comes_after(order, &from[left], &from[right]))
-                              ? from[right++]
-                              : from[left++];
+            const struct entry *left = from + start, *right = from + middle;
+            struct entry *out = to + start;
+            while (left < from + middle && right < from + end) {
+                bool after = by_rank ? ranks_after(left, right) : cells_after(order, left, right);
+                *out++ = *(after ? right : left);
+                right += after;
+                left += !after;
+            }
+            memcpy(out, left < from + middle ? left : right, (size_t)(to + end - out) * sizeof *out);
         }
         struct entry *done = to;
         to = from;
         from = done;
     }
-    return from;
+    if (from != entries)
+        memcpy(entries, from, count * sizeof *entries);
+}
+
+/* Each run of equal ranks is sorted on its own, while its rows are in the cache. */
+static void sort_entries(const struct order *order, struct entry *entries, struct entry *spare, size_t count)
+{
+    merge_sort(order, true, entries, spare, count);
+    for (size_t first = 0, end; order->ranked < order->count && first < count; first = end) {
+        for (end = first + 1; end < count && !ranks_after(&entries[end], &entries[first]);)
+            end++;
+        merge_sort(order, false, entries + first, spare, end - first);
+    }
 }
 
 static pk_error *parse_order(const pk_table *table, const char *text, const char *choices, struct order *order)
@@ -115,7 +138,7 @@ pk_error *sort_rows(pk_table *table, size_t first_row, const char *text, const c
         rank_row(&order, table->rows.at[first_row + i], &entries[i]);
     for (size_t i = 0; order.ranked < at_first && i < count; i++)
         memset(entries[i].ranks + order.ranked, 0, (RANKS - order.ranked) * sizeof(double));
-    entries = merge_sort(&order, entries, entries + count, count);
+    sort_entries(&order, entries, entries + count, count);
     for (size_t i = 0; i < count; i++)
         table->rows.at[first_row + i] = entries[i].row;
     return NULL;

@@ -33,14 +33,15 @@ static bool find_under(const pk_options *options, struct span directory, struct 
     return false;
 }
 
-void source_find(const pk_options *options, struct span path, struct text *found)
+void source_find(const pk_options *options, struct span path, struct span profile, struct text *found)
 {
     enum { LONGEST_PATH = 4096 };
     if (path.len < LONGEST_PATH) {
         for (struct span rest = span_of(options->source_dirs ? options->source_dirs : ""); rest.len;)
             if (find_under(options, span_until(&rest, '\n'), path, found))
                 return;
-        if (is_allowed(options, path_join(found, span_of("."), path)) || find_under(options, span_of("."), path, found))
+        if (is_allowed(options, path_join(found, span_of("."), path)) ||
+            find_under(options, span_of("."), path, found) || find_under(options, path_directory(profile), path, found))
             return;
     }
     found->len = 0;

@@ -53,7 +53,7 @@ static pk_error *head(struct query *query)
     const struct input *first = facts_first_input(facts, FAMILY_TASKS);
     struct text *heading = query_heading(query);
     int64_t tasks;
-    TRY(db_value(query->profile->db, &tasks, "SELECT count(*) FROM task"));
+    TRY(db_value(query->profile->db, &tasks, "SELECT count(*) FROM (SELECT DISTINCT id, instance FROM task)"));
     if (query->table->inputs.len == 1 && facts_text(facts, first->subject).len)
         text_printf(heading, "%.80s; ", facts_text(facts, first->subject).at);
     figure_amount(heading, query_whole(query), "ms");
