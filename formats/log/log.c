@@ -116,7 +116,7 @@ static pk_error *read_log(struct reader_state *reader)
 
 static pk_error *log_read(struct reading *reading)
 {
-    struct reader_state reader = {.log = {reading, reading->builder, .lines = {.source = reading->source}}};
+    struct reader_state reader = {.log = {reading, reading->builder, .lines = {reading->source, .pasted = true}}};
     pk_error *error = read_log(&reader);
     for (size_t i = 0; i < reader.listener_count; i++)
         if (reader.listeners[i].dialect->drop)

@@ -24,8 +24,13 @@ static pk_error *gzip_read(struct source *source, char *buffer, size_t size, siz
             stream->next_in = gzip->input;
             stream->avail_in = (uInt)count;
         }
-        if (gzip->between_members && (!count || *stream->next_in == 0)) /* tape blocks are padded with zeros */
+        if (gzip->between_members && !count)
             break;
+        if (gzip->between_members && *stream->next_in == 0) { /* tape blocks are padded with zeros */
+            stream->next_in++;
+            stream->avail_in--;
+            continue;
+        }
         int status = inflate(stream, Z_NO_FLUSH);
         NEED(status != Z_MEM_ERROR);
         gzip->between_members = status == Z_STREAM_END;

@@ -76,6 +76,34 @@ static size_t clean(char *bytes, size_t len, bool strip_prefixes)
     return (size_t)(out - bytes);
 }
 
+/* Replaces a character by a shorter text, in place, and returns the new length. */
+static size_t replace_character(char *bytes, size_t len, const char *character, const char *shorter)
+{
+    char *out = bytes;
+    for (struct span rest = {bytes, len}; rest.len;) {
+        const char *lead = memchr(rest.at, *character, rest.len);
+        struct span run = span_between(rest.at, lead ? lead : span_end(rest));
+        if (out != run.at)
+            memmove(out, run.at, run.len);
+        out += run.len;
+        rest = span_from(rest, run.len);
+        if (span_take(&rest, character)) {
+            for (const char *c = shorter; *c; c++)
+                *out++ = *c;
+        } else if (rest.len) {
+            *out++ = *rest.at;
+            rest = span_from(rest, 1);
+        }
+    }
+    return (size_t)(out - bytes);
+}
+
+/* Web pages and mail keep columns aligned with no-break spaces, and cat leaves each file's mark where it was. */
+static size_t undo_pasting(char *bytes, size_t len)
+{
+    return replace_character(bytes, replace_character(bytes, len, "\xC2\xA0", " "), "\xEF\xBB\xBF", "");
+}
+
 /* Reads until the buffer holds a line end, and gives the length of its whole lines; 0 at the end of the source. */
 static pk_error *fill(struct lines *lines, size_t *whole)
 {
@@ -114,7 +142,8 @@ pk_error *lines_block(struct lines *lines, struct span *block)
         buffer->at[buffer->len++] = '\n';
         lines->consumed = buffer->len;
     }
-    *block = (struct span){buffer->at, clean(buffer->at, lines->consumed, lines->strip_prefixes)};
+    size_t len = lines->pasted ? undo_pasting(buffer->at, lines->consumed) : lines->consumed;
+    *block = (struct span){buffer->at, clean(buffer->at, len, lines->strip_prefixes)};
     return NULL;
 }
 

@@ -10,6 +10,7 @@ enum { LINES_SLACK = 64 };
 struct lines {
     struct source *source; /* set by the caller; the rest starts as zero */
     bool strip_prefixes;   /* may be set too: takes CI prefixes off every line */
+    bool pasted;           /* and this: no-break spaces become plain ones, and stray byte-order marks go */
     bool unterminated;     /* the present block is the last line alone, and the file has no line end after it */
     uint64_t number;       /* kept by the caller: the line that it is at, for messages */
     struct text buffer;

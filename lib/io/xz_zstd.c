@@ -2,6 +2,7 @@
 #include "io/layers.h"
 
 #include <archive.h>
+#include <errno.h>
 #include <stdlib.h>
 
 struct unpacker {
@@ -31,6 +32,7 @@ static pk_error *stop(struct source *source)
     const char *reason = archive_error_string(unpacker->archive);
     unpacker->read_error = NULL;
     unpacker->finished = true;
+    NEED(error || archive_errno(unpacker->archive) != ENOMEM);
     if (!error && !unpacker->drained)
         return layer_corrupt(source, "the compressed stream", reason ? reason : "bad data");
     source->cut = "the compressed stream";
