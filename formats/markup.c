@@ -5,27 +5,57 @@
 #include <limits.h>
 #include <pthread.h>
 
-static bool is_ready(struct span text)
+#if LIBXML_VERSION >= 21200
+typedef const xmlError complaint;
+#else
+typedef xmlError complaint;
+#endif
+
+struct trouble {
+    bool out_of_memory, gave_up;
+};
+
+/* Before 2.13, a text that is over libxml2's limit is reported as a want of memory. */
+static void on_complaint(void *context, complaint *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    return pthread_once(&once, xmlInitParser) == 0 && text.len <= INT_MAX;
+    struct trouble *trouble = context;
+    bool memory = error->code == XML_ERR_NO_MEMORY;
+    trouble->out_of_memory |= memory && !(error->message && strstr(error->message, "huge"));
+    trouble->gave_up |= memory || error->level == XML_ERR_FATAL;
 }
 
-xmlDoc *markup_parse_xml(struct span text)
+/* When libxml2 gives up, it may still return the part that it has read, and only its error handler is told. That is
+ * the thread's own, so the host's is put back. */
+static pk_error *parse(xmlDoc *(*read)(const char *, int, const char *, const char *, int), struct span text,
+                       const char *encoding, int options, xmlDoc **document)
 {
-    int options = XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NOCDATA | XML_PARSE_NOBLANKS |
-                  XML_PARSE_COMPACT;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
+    struct trouble trouble = {0};
+    xmlStructuredErrorFunc hosts_handler = xmlStructuredError;
+    void *hosts_context = xmlStructuredErrorContext;
+    xmlSetStructuredErrorFunc(&trouble, on_complaint);
+    *document = text.len <= INT_MAX ? read(text.at, (int)text.len, NULL, encoding, options) : NULL;
+    xmlSetStructuredErrorFunc(hosts_context, hosts_handler);
+    if (trouble.gave_up)
+        markup_free(document);
+    NEED(!trouble.out_of_memory);
+    return NULL;
+}
+
+pk_error *markup_parse_xml(struct span text, xmlDoc **document)
+{
+    int options = XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_NOBLANKS | XML_PARSE_COMPACT;
 #if LIBXML_VERSION >= 21300
     options |= XML_PARSE_NO_XXE;
 #endif
-    return is_ready(text) ? xmlReadMemory(text.at, (int)text.len, NULL, NULL, options) : NULL;
+    return parse(xmlReadMemory, text, NULL, options, document);
 }
 
-xmlDoc *markup_parse_html(struct span text)
+pk_error *markup_parse_html(struct span text, xmlDoc **document)
 {
-    int options =
-        HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_IGNORE_ENC | HTML_PARSE_COMPACT;
-    return is_ready(text) ? htmlReadMemory(text.at, (int)text.len, NULL, "UTF-8", options) : NULL;
+    int options = HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_COMPACT;
+    return parse(htmlReadMemory, text, "UTF-8", options, document);
 }
 
 void markup_free(xmlDoc **document)

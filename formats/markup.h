@@ -1,13 +1,15 @@
 /* XML and HTML through libxml2, fed from memory, with the network, external entities and its own messages off. */
 #pragma once
 
+#include "base/error.h"
 #include "base/span.h"
 
 #include <libxml/tree.h>
 
-/* The text must be valid UTF-8. Both give NULL if it cannot be parsed. */
-xmlDoc *markup_parse_xml(struct span text);
-xmlDoc *markup_parse_html(struct span text);
+/* The text must be valid UTF-8. The document is NULL if it cannot be parsed to its end; an error is a want of memory.
+ */
+pk_error *markup_parse_xml(struct span text, xmlDoc **document);
+pk_error *markup_parse_html(struct span text, xmlDoc **document);
 
 void markup_free(xmlDoc **document);
 

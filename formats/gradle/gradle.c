@@ -120,12 +120,17 @@ static pk_error *gradle_read(struct reading *reading)
     /* The parser would close a cut cell without a word, so a page without its end is taken to its last whole row. */
     struct span html = text_span(&text);
     const char *end = span_find_last(html, "</html>"), *last = end ? end : span_find_last(html, "</tr>");
-    AUTO(markup_free)
-    xmlDoc *page = last ? markup_parse_html(span_between(html.at, last + strlen(end ? "</html>" : "</tr>"))) : NULL;
-    if (!page || !span_find(html, "Profile report"))
+    if (!last || !span_find(html, "Profile report"))
         return errorf(PK_ERROR_INPUT,
                       "%s: cut short before its tables, or not the page of Gradle's --profile; copy it "
                       "again from build/reports/profile/",
+                      reading->path);
+    AUTO(markup_free) xmlDoc *page = NULL;
+    TRY(markup_parse_html(span_between(html.at, last + strlen(end ? "</html>" : "</tr>")), &page));
+    if (!page)
+        return errorf(PK_ERROR_INPUT,
+                      "%s: the page is past a limit of the HTML parser (256 levels, or 10 MB in one "
+                      "text); copy it again from build/reports/profile/",
                       reading->path);
     struct gradle gradle = {reading, reading_input(reading, FORMAT_GRADLE, MILLISECOND), .heading = span_of("")};
     take_page(&gradle, page);

@@ -36,7 +36,10 @@ static void drop_element(struct cutter *cutter)
 
 static void parse_element(struct cutter *cutter)
 {
-    AUTO(markup_free) xmlDoc *document = markup_parse_xml(text_span(&cutter->element));
+    AUTO(markup_free) xmlDoc *document = NULL;
+    pk_error *no_memory = markup_parse_xml(text_span(&cutter->element), &document);
+    builder_need(cutter->xml.reading->builder, !no_memory);
+    pk_error_free(no_memory);
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (root) {
         xml_take_element(&cutter->xml, root, cutter->first_line);
@@ -125,7 +128,8 @@ static pk_error *cut_elements(struct cutter *cutter)
 
 static pk_error *xml_read(struct reading *reading)
 {
-    struct cutter cutter = {{reading, .records = {.builder = reading->builder}}, .lines = {.source = reading->source}};
+    struct cutter cutter = {{reading, .records = {.builder = reading->builder}},
+                            .lines = {reading->source, .pasted = true}};
     pk_error *error = cut_elements(&cutter);
     records_free(&cutter.xml.records);
     draft_free(&cutter.xml.draft);

@@ -49,6 +49,7 @@ static void close_archive(struct archive **archive)
 static pk_error *zip_error(struct reading *reading, struct archive *archive, const char *place)
 {
     const char *reason = archive_error_string(archive);
+    NEED(archive_errno(archive) != ENOMEM);
     return errorf(PK_ERROR_INPUT, "%s: the klib is cut short or damaged in %s (%s); copy or build it again",
                   reading->path, place, reason ? reason : "bad data");
 }
