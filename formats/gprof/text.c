@@ -169,6 +169,7 @@ static bool graph_line(struct log *log, struct gprof *gprof, struct span line)
         gprof->past_primary = gprof->entry_open = false;
         return true;
     }
+    gprof->entry_open |= span_is(line, "<spontaneous>");
     if (span_starts(line, "Index by function name"))
         gprof->section = OUTSIDE;
     return line.len > 1 && *line.at == '[' && is_digit(line.at[1]) ? primary_line(log, gprof, line)
@@ -178,7 +179,7 @@ static bool graph_line(struct log *log, struct gprof *gprof, struct span line)
 static void finish_report(struct log *log, void *state)
 {
     struct gprof *gprof = state;
-    bool cut = gprof->entry_open && !gprof->past_primary;
+    bool cut = gprof->entry_open;
     uint64_t line = gprof->report.graph_line;
     gprof->report.arcs.len = gprof->first_arc;
     gprof_report_finish(log, &gprof->report);

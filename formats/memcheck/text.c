@@ -175,6 +175,7 @@ static bool memcheck_line(struct log *log, void *state, struct span line)
 static void memcheck_end(struct log *log, void *state)
 {
     struct memcheck *memcheck = state;
+    memcheck->records.builder = log->builder; /* a log that is cut in its first stack has no process yet */
     if (memcheck->held.len)
         release_held(log, memcheck, span_of(""));
     FOR_IDS (id, memcheck->speakers) {
