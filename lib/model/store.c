@@ -38,7 +38,7 @@ static pk_error *check_tables(sqlite3 *db, const char *path)
         wanted++;
     TRY(db_value(db, &found,
                  "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND sql LIKE 'CREATE TABLE %%' "
-                 "AND instr(' run string %s ', ' ' || name || ' ')",
+                 "AND instr(' run string %s ', ' ' || name || ' ') AND NOT instr(name, ' ')",
                  run_tables));
     if (found != wanted)
         return errorf(PK_ERROR_INPUT,
