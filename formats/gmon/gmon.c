@@ -234,7 +234,13 @@ static pk_error *prepare_program(struct reading *reading, const struct meeting *
 static pk_error *charge_without_binary(struct reading *reading, const struct gmon *gmon)
 {
     struct binary none = {.word_size = gmon->word_size};
-    if (reading->details & DETAIL_NAMES)
+    if ((reading->details & DETAIL_NAMES) && !gmon->arcs.len && !gmon->bins.len)
+        TRY(refuse(reading, gmon,
+                   errorf(PK_ERROR_INPUT,
+                          "%s: it has no samples and no calls, and no binary beside it matches it; name the "
+                          "executable or .so that it was recorded from, to learn why it is empty",
+                          gmon->path)));
+    else if (reading->details & DETAIL_NAMES)
         TRY(refuse(reading, gmon,
                    errorf(PK_ERROR_INPUT,
                           "%s: no binary beside it or in obj/local/ matches it; name the "

@@ -194,7 +194,8 @@ pk_error *load_finish(struct load *load)
                       facts_text(facts, load->empty_files.at[0]).at, load->need->lacking);
     for (size_t i = 0; i < load->empty_files.len; i++)
         note(load->options, "%s is empty, and is skipped", facts_text(facts, load->empty_files.at[i]).at);
-    TRY(check_kinds(load));
+    if (load->details & DETAIL_NAMES) /* without them, nothing is added up */
+        TRY(check_kinds(load));
     for (size_t i = 0; i < READERS; i++)
         if (load->kept[i])
             TRY(readers[i]->finish(&(struct reading){&load->profile->builder, load->options, .details = load->details,
