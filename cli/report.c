@@ -45,17 +45,16 @@ static pk_error *ask_for_trend(const struct invocation *invocation)
 static pk_error *write_page(const struct invocation *invocation, pk_profile *profile)
 {
     struct bytes svg = {0};
-    pk_error *error = draw_picture(profile, invocation->options, "svg", &svg);
-    if (!error && !svg.len)
-        print_note("Graphviz could not draw the graph, so the page has none; check that its svg plug-in is installed");
-    if (error && pk_error_code(error) == PK_ERROR_INPUT) {
-        pk_error_free(error);
-        error = NULL;
-    }
-    if (!error)
-        error = ask_for_trend(invocation);
+    pk_error *undrawn = draw_picture(profile, invocation->options, "svg", &svg);
+    if (undrawn && pk_error_code(undrawn) != PK_ERROR_INPUT)
+        return undrawn;
+    pk_error *error = ask_for_trend(invocation);
     if (!error)
         error = pk_report(profile, svg.at, invocation->options, output_write, NULL);
+    if (!error && !svg.len)
+        print_note("the page has no graph: %s",
+                   undrawn ? pk_error_message(undrawn) : "Graphviz failed; check that its svg plug-in is installed");
+    pk_error_free(undrawn);
     free(svg.at);
     return error;
 }

@@ -4,6 +4,7 @@
 #include "base/c_locale.h"
 #include "export/flow.h"
 #include "profkit/export.h"
+#include "views/sources.h"
 #include "views/view.h"
 
 /* clang-format off */
@@ -14,7 +15,7 @@ static const struct listing
     calls = {"calls", "caller_id callee_id caller callee calls inclusive inclusive_percent estimated indirect",
              3800 * KILOBYTE, "inclusive", .view = "calls"},
     lines = {"lines", "id file line self self_percent", 900 * KILOBYTE, "self", "self", "flat", .by = "line"},
-    source = {"source", "file line text", 700 * KILOBYTE, .view = "annotate"},
+    source = {"source", "file line self text", 700 * KILOBYTE, "self", .view = "annotate"},
     stacks = {"stacks", "depth id name total self percent", 900 * KILOBYTE, "total", .adds = "self"},
     phases = {"phases", "name count total_ms self_ms percent avg_ms min_ms median_ms p95_ms max_ms stddev_ms root "
               "times_ms", 2000 * KILOBYTE, "total_ms", "self_ms", "phases", .sort = "total_ms,name"},
@@ -126,6 +127,23 @@ static pk_error *add_stacks(struct page *page, pk_profile *profile)
     return page_add(page, &stacks, table, cell_in_units(flow.basis.total, flow.basis));
 }
 
+/* Where no source is at hand, the query for its text is saved. */
+static pk_error *find_any_source(const struct facts *facts, const pk_options *options, bool *found)
+{
+    AUTO(vec_free) VEC(bool) tried = {0};
+    AUTO(text_free) struct text path = {0};
+    for (size_t i = 1; i < facts->lines.len && !path.len; i++) {
+        text_id file = facts->lines.at[i].file;
+        NEED(vec_extend(&tried, (size_t)file + 1));
+        if (file && !tried.at[file])
+            source_find(options, facts_text(facts, file), &path);
+        tried.at[file] = true;
+    }
+    NEED(!path.failed);
+    *found = path.len > 0;
+    return NULL;
+}
+
 /* Notes about the lesser tables are for the page alone, where they stand beside what they speak of. */
 static pk_error *add_event(struct page *page, void *subject)
 {
@@ -137,7 +155,10 @@ static pk_error *add_event(struct page *page, void *subject)
         TRY(page_excuse(page, stacks.key, add_stacks(page, profile)));
     if (profile->builder.facts.lines.len <= 1)
         return NULL;
-    TRY(offer_table(page, profile, &source, keep_found_lines));
+    bool has_source = false;
+    TRY(find_any_source(&profile->builder.facts, &page->options, &has_source));
+    if (has_source)
+        TRY(offer_table(page, profile, &source, keep_found_lines));
     return offer_table(page, profile, &lines, NULL);
 }
 
@@ -166,7 +187,8 @@ static pk_error *add_memcheck(struct page *page, pk_profile *profile)
     return page_excuse(page, stacks.key, add_stacks(page, profile));
 }
 
-/* Inputs that have nothing to show are the error that their own view would give. */
+/* Inputs that have nothing to show are the error that their own view would give. The table of inputs must come
+ * next: it displaces what is derived here, so the notes of deriving are given again when the page listens. */
 static pk_error *check_natural_view(const struct page *page, pk_profile *profile)
 {
     AUTO(table_release) pk_table *table = NULL;

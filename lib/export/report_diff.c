@@ -6,7 +6,7 @@
 struct compared {
     pk_profile *const *before, *const *after;
     size_t before_count, after_count;
-    bool is_flat; /* so there are inclusive costs to compare too */
+    const char *view;
 };
 
 static pk_error *add_inputs(struct page *page, const pk_table *changes)
@@ -39,7 +39,10 @@ static pk_error *add_changes(struct page *page, const struct compared *compared,
     struct listing listing = {key,
                               "name status old new change change_percent change_of_total_percent unit old_n new_n "
                               "p_value significant old_name report old_min old_max new_min new_max",
-                              4000 * KILOBYTE, "change", .has_total = true};
+                              4000 * KILOBYTE,
+                              "change",
+                              .view = compared->view,
+                              .has_total = true};
     AUTO(table_release) pk_table *table = NULL;
     pk_options options = page->options;
     bool is_first = !page->tables.len;
@@ -76,7 +79,8 @@ static pk_error *add_event(struct page *page, void *subject)
         return NULL;
     page->quiet = true;
     const char *other = inclusive ? "changes" : "inclusive";
-    return compared->is_flat ? page_excuse(page, other, add_changes(page, compared, other, !inclusive)) : NULL;
+    bool has_inclusive = strcmp(compared->view, "flat") == 0 && !page->options.by;
+    return has_inclusive ? page_excuse(page, other, add_changes(page, compared, other, !inclusive)) : NULL;
 }
 
 pk_error *pk_report_diff(pk_profile *const *before, size_t before_count, pk_profile *const *after, size_t after_count,
@@ -87,9 +91,8 @@ pk_error *pk_report_diff(pk_profile *const *before, size_t before_count, pk_prof
     struct compared compared = {before, after, before_count, .after_count = after_count};
     page_start(&page, options);
     unsigned families = before_count ? before[0]->builder.facts.families : 0;
-    const char *view = page.options.view ? page.options.view : natural_view(families);
-    compared.is_flat = strcmp(view, "flat") == 0 && !page.options.by;
-    if ((families & FAMILY_PROFILE) && span_among(span_of(view), "flat calls annotate"))
+    compared.view = page.options.view ? page.options.view : natural_view(families);
+    if ((families & FAMILY_PROFILE) && span_among(span_of(compared.view), "flat calls annotate"))
         TRY(page_for_events(&page, before[0], PART_FUNCTIONS, add_event, &compared));
     else
         TRY(add_event(&page, &compared));

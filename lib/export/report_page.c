@@ -92,7 +92,7 @@ static void put_list(struct text *out, const char *name, const struct text *list
 
 static void put_data(struct text *out, const struct page *page, const char *svg)
 {
-    text_printf(out, "{\"version\":\"%s\",\"svg\":", pk_version());
+    text_printf(out, "{\"version\":\"%s\",\"context\":%d,\"svg\":", pk_version(), (int)page->options.context);
     json_string(out, span_of(svg ? svg : ""), true);
     put_list(out, "warnings", &page->warnings);
     put_list(out, "events", &page->events);

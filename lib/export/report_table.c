@@ -90,7 +90,7 @@ static text_id number_of(struct page *page, const struct column *column, struct 
     text_separate(&page->strings, ",");
     json_string(&page->strings, text, true);
     if (text.len > BRIEF_WIDTH && (column->flags & (COLUMN_NAME | COLUMN_VERBATIM)) == COLUMN_NAME &&
-        span_find(text, "("))
+        (span_find(text, "(") || span_find(text, "<")))
         add_brief(page, id, text);
     return id;
 }
@@ -184,6 +184,7 @@ pk_error *page_add(struct page *page, const struct listing *listing, const pk_ta
     pack_rows(&packer);
     NEED(!packer.rows.failed);
     start_table(page, listing->key);
+    put_member(out, "view", span_of(listing->view ? listing->view : ""));
     put_member(out, "heading", text_span(&table->heading));
     put_member(out, "footer", text_span(&table->footer));
     put_member(out, "unit", span_of(table->unit ? table->unit : ""));

@@ -47,7 +47,8 @@ static pk_error *add_history(struct page *page, const char *key, const pk_option
     pk_options latest_first = *options;
     latest_first.sort = "run:desc,value";
     TRY(pk_store_history(&latest_first, &table));
-    return page_add(page, &(struct listing){key, HISTORY, .room = 1000 * KILOBYTE}, table, cell_integer(run));
+    return page_add(page, &(struct listing){key, HISTORY, 1000 * KILOBYTE, .view = options->view}, table,
+                    cell_integer(run));
 }
 
 static pk_error *find_shown_run(const pk_options *options, int64_t *run)

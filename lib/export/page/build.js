@@ -143,7 +143,7 @@ function passesTab() {
 
 function detailsTab() {
   return [grid(tableOf('details'), {
-    noun: 'headers, templates and functions',
+    noun: 'rows',
     columns: [costColumn('wall_s', 'Wall', 'seconds'), shareColumn('percent', 'Share'), countColumn('count', 'Runs'),
       column('name', 'Event', 'text'), nameColumn('detail', 'Of')],
   })];
@@ -163,8 +163,12 @@ function buildSummary() {
   const passes = tableOf('passes').rows;
   /** @type {(key: string, columns: (Column | false)[], rows: Row[]) => Child} */
   const costliest = (key, columns, rows) => hasTable(key) && card(`Costliest ${key}`,
-    key === 'passes' && kinds.length > 1 && aside(`Shares are of “${passes[0].report}”.`),
-    plainGrid(columns, rows.slice(0, kinds.length > 1 ? SUMMARY_ROWS / 2 : SUMMARY_ROWS)), moreLink(key, `All ${key}`));
+    plainGrid(columns, rows.slice(0, kinds.length > 1 ? SUMMARY_ROWS / 2 : SUMMARY_ROWS)),
+    kinds.length === 1 ? null : [
+      aside(`Shares are of the ${amountText(tableOf(key).whole ?? 0, tableOf(key).unit)} in `,
+        key === 'passes' ? `“${passes[0].report}”.` : `all ${key}.`),
+      ...tableOf(key).notes.map((note) => message(note))],
+    moreLink(key, `All ${key}`));
   return [
     headline(tableOf(kinds.length > 1 && hasTable('build') ? 'build' : kinds[0])),
     costliest('tasks', taskColumns(), tableOf('tasks').rows),

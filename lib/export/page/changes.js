@@ -24,13 +24,15 @@ function rangeText(row, side) {
 
 /**
  * Bars of one unit share a scale.
- * @param {Row[]} rows
+ * @param {Table} table
  * @param {boolean} narrow
  */
-function changeColumns(rows, narrow) {
+function changeColumns(table, narrow) {
+  const rows = table.rows.slice(1);
   const scales = new Map([...groupRows(rows, (row) => row.unit)].map(([unit, group]) => [unit, largest(group, 'change')]));
   const repeated = !narrow && rows.some((row) => row.old_n > 1 || row.new_n > 1);
   return [
+    !narrow && scales.size > 1 && column('unit', 'Unit', 'text'),
     !narrow && costColumn('old', 'Old'),
     repeated && column('old_min', 'Range', 'figure', (row) => html('small', {}, rangeText(row, 'old'))),
     !narrow && costColumn('new', 'New'),
@@ -41,10 +43,11 @@ function changeColumns(rows, narrow) {
     column('change_percent', '%', 'figure', (row) => changeText(row.change_percent)),
     !narrow && column('significant', 'Verdict', 'text', verdictTag),
     column('name', 'Name', 'main', (row) => [
-      nameSpan(row.name), (row.status === 'added' || row.status === 'removed') && tag(row.status),
+      rowName(row.name, table.view), (row.status === 'added' || row.status === 'removed') && tag(row.status),
       row.old_name !== null && tag('renamed', '', `It was ${row.old_name}`),
     ]),
-    groupRows(rows, (row) => row.report).size > 1 && column('report', 'Report', 'text'),
+    groupRows(rows, (row) => row.report).size > 1 &&
+      column('report', 'Report', 'text', (row) => html('span', { title: row.report }, row.report)),
   ];
 }
 
@@ -60,7 +63,7 @@ function changesTab(key) {
       { 'aria-pressed': String(verdict === wanted) }));
   return [
     html('p', { class: 'lead' }, table.heading),
-    grid(table, { noun: 'rows', columns: changeColumns(all, false), rows: rowsOf(wanted), tools: filters, markOf: verdictOf }),
+    grid(table, { noun: 'rows', columns: changeColumns(table, false), rows: rowsOf(wanted), tools: filters, markOf: verdictOf }),
   ];
 }
 
@@ -77,7 +80,7 @@ function changesSummary() {
   const most = (verdict, title) => {
     const found = rows.filter((row) => verdictOf(row) === verdict);
     return card(title, found.length
-      ? [plainGrid(changeColumns(rows, true), found.slice(0, SUMMARY_ROWS)),
+      ? [plainGrid(changeColumns(table, true), found.slice(0, SUMMARY_ROWS)),
         html('p', { class: 'more' }, link({ tab: key, verdict }, `All ${countText(found.length)} →`))]
       : aside(`Nothing ${verdict}${noise ? ' beyond noise' : ''}.`));
   };

@@ -11,6 +11,7 @@
  * @property {string} [event] The event that it is of, if it is of one.
  * @property {string[]} notes
  * @property {string} [missing] Why there is no such table, in which case nothing below is given.
+ * @property {string} view
  * @property {string} heading
  * @property {string} footer
  * @property {string} unit
@@ -23,8 +24,8 @@
 /** @typedef {Omit<PackedTable, 'rows'> & {rows: Row[]}} Table */
 
 /**
- * @type {{version: string, svg: string, warnings: string[], events: string[], tables: PackedTable[],
- *         strings: string[], briefs: [number, string][]}}
+ * @type {{version: string, context: number, svg: string, warnings: string[], events: string[],
+ *         tables: PackedTable[], strings: string[], briefs: [number, string][]}}
  */
 const report = JSON.parse(document.getElementById('report')?.textContent ?? '');
 
@@ -56,7 +57,8 @@ function hasTable(key) {
 function tableOf(key) {
   const packed = findTable(key);
   if (!packed || packed.missing !== undefined) {
-    return { key, notes: [], heading: '', footer: '', unit: '', whole: null, columns: [], ...packed, rows: [] };
+    const blank = { key, notes: [], view: '', heading: '', footer: '', unit: '', whole: null, columns: [] };
+    return { ...blank, ...packed, rows: [] };
   }
   const table = unpacked.get(packed) ?? { ...packed, rows: packed.rows.map((cells, at) => unpack(packed, cells, at)) };
   unpacked.set(packed, table);

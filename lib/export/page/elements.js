@@ -74,6 +74,17 @@ function nameSpan(name) {
 }
 
 /**
+ * The paths of a build start alike, so the last step comes first.
+ * @param {string} name
+ * @param {string} view
+ */
+function rowName(name, view) {
+  const cut = view === 'build' ? name.lastIndexOf(' > ', name.length - (name.endsWith('[other]') ? 11 : 0)) : -1;
+  if (cut < 0) return nameSpan(name);
+  return html('span', { class: 'name', title: name }, name.slice(cut + 3), html('small', {}, ` in ${name.slice(0, cut)}`));
+}
+
+/**
  * @param {string} text
  * @param {string} kind
  */
@@ -111,7 +122,7 @@ function message(text, level = 'note') {
 }
 
 /**
- * What the command line says under a table.
+ * What the command line says beside a table.
  * @param {Table} table
  */
 function notesOf(table) {

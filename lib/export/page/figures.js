@@ -21,15 +21,22 @@ function percentText(percent) {
   return percent > 0 && percent < 0.05 ? '<0.1%' : `${percent.toFixed(1)}%`;
 }
 
-/** @param {number} seconds */
-function secondsText(seconds) {
+/** @param {number} value */
+function isWhole(value) {
+  return Math.abs(value - Math.round(value)) < 1e-6;
+}
+
+/**
+ * @param {number} seconds
+ * @param {boolean} cameInMs
+ */
+function secondsText(seconds, cameInMs) {
   const size = Math.abs(seconds);
   if (size === 0) return '0';
-  if (size >= 0.09995) return `${seconds.toFixed(size >= 9.995 ? 1 : 2)} s`;
-  if (size >= 0.0000995) {
-    const isWhole = size >= 0.00995 || Math.abs(size * 1e3 - Math.round(size * 1e3)) < 1e-6;
-    return `${(seconds * 1e3).toFixed(isWhole ? 0 : 1)} ms`;
+  if (cameInMs ? size >= 0.9995 : size >= 0.09995 || (size > 0.009 && isWhole(size * 100))) {
+    return `${seconds.toFixed(size >= 9.995 ? 1 : 2)} s`;
   }
+  if (size >= 0.0000995) return `${(seconds * 1e3).toFixed(size >= 0.00995 || isWhole(size * 1e3) ? 0 : 1)} ms`;
   return size >= 0.9995e-6 ? `${(seconds * 1e6).toFixed(0)} µs` : `${(seconds * 1e9).toFixed(0)} ns`;
 }
 
@@ -40,7 +47,7 @@ function secondsText(seconds) {
  */
 function costText(value, unit) {
   const size = Math.abs(value);
-  if (unit === 'seconds' || unit === 'ms') return secondsText(unit === 'ms' ? value / 1000 : value);
+  if (unit === 'seconds' || unit === 'ms') return secondsText(unit === 'ms' ? value / 1000 : value, unit === 'ms');
   if (unit === 'bytes') return `${countText(value)} B`;
   if (size < 100 && !Number.isInteger(value)) return size < 1 ? String(Number(value.toPrecision(2))) : value.toFixed(1);
   if (size < 99999.5) return countText(value);
@@ -76,9 +83,13 @@ function signed(value, text) {
   return value > 0 ? `+${text}` : text.replace(/^-/, '−');
 }
 
-/** @param {number} percent */
+/**
+ * A change is not rounded to nothing, nor to all.
+ * @param {number} percent
+ */
 function changeText(percent) {
-  return signed(percent, `${percent.toFixed(percent !== 0 && Math.abs(percent) < 0.05 ? 3 : 1)}%`);
+  if (percent !== 0 && Math.abs(percent) < 0.05) return percent < 0 ? '−<0.1%' : '+<0.1%';
+  return signed(percent, `${(percent > -100 ? Math.max(percent, -99.9) : percent).toFixed(percent >= 1000 ? 0 : 1)}%`);
 }
 
 /** @param {string} name */

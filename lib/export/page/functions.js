@@ -1,7 +1,6 @@
 /* A profile's functions, and one function's callers, callees and lines. */
 
 const HOT_LINES = 12;
-const CONTEXT_LINES = 3;
 
 /**
  * @param {Table} table
@@ -44,7 +43,7 @@ function arcList(chosen, end) {
     countColumn('calls', 'Calls'),
     column(end, 'Function', 'main', (arc) => [
       rowLink('functions', arc[`${end}_id`], arc[end]),
-      arc.inclusive === null && tag('recursive', '', 'The cost of a call inside a recursion is not known'),
+      arc.inclusive === null && tag('cost unknown', '', 'As inside a recursion, where it would be counted many times'),
       arc.indirect > 0 && tag('indirect', '', 'Through functions that --hide took out'),
     ]),
   ];
@@ -62,9 +61,7 @@ function sourceBlock(file, hot, costs) {
   const texts = new Map(tableOf('source').rows.filter((row) => row.file === file).map((row) => [row.line, row.text]));
   const costOf = new Map(costs.filter((row) => row.file === file).map((row) => [row.line, row]));
   const numbers = new Set(hot.map((row) => row.line));
-  for (const { line } of hot) {
-    for (let near = line - CONTEXT_LINES; near <= line + CONTEXT_LINES; near++) if (texts.has(near)) numbers.add(near);
-  }
+  for (const near of texts.keys()) if (hot.some(({ line }) => Math.abs(line - near) <= report.context)) numbers.add(near);
   const rows = [...numbers].sort((a, b) => a - b)
     .map((line) => ({ ...costOf.get(line), line, text: texts.get(line) ?? '' }));
   const hottest = largest(costs, 'self');
@@ -72,7 +69,8 @@ function sourceBlock(file, hot, costs) {
   const markOf = (row) => (row.self >= hottest / 2 ? 'hot ' : row.self >= hottest / 10 ? 'warm ' : '') +
     (texts.size && row !== rows[0] && !numbers.has(row.line - 1) ? 'after-gap' : '');
   return html('div', { class: 'source' },
-    aside(html('span', { class: 'name' }, file), !texts.size && ' was not found; see --source-dir'),
+    aside(html('code', {}, file),
+      !texts.size && ` was not found (see --source-dir)${tableOf('source').leftOut ? ', or was left out' : ''}`),
     plainGrid([
       costColumn('self', 'Self', tableOf('lines').unit),
       column('self_percent', 'Of total', 'figure', (row) => percentText(row.self_percent)),
@@ -101,7 +99,7 @@ function functionPanel(chosen, unit) {
   /** @type {(label: string, name: string) => Child} */
   const costTile = (label, name) => chosen[name] !== null &&
     tile(label, estimateMark(chosen, name) + costText(chosen[name], unit),
-      chosen[`${name}_percent`] !== null && `${percentText(chosen[`${name}_percent`])} of the total`);
+      chosen[`${name}_percent`] !== null && `${estimateMark(chosen, name)}${percentText(chosen[`${name}_percent`])} of the total`);
   return [
     aside([chosen.file && chosen.file + (chosen.line ? `:${chosen.line}` : ''), chosen.object,
       chosen.cycle && `in cycle ${chosen.cycle}`].filter(Boolean).join(' · ')),

@@ -1,5 +1,6 @@
 /* The picture that Graphviz drew, to pan and zoom. */
 
+const LEGIBLE_SCALE = 0.9;
 const SHAPES = new Set(['g', 'path', 'polygon', 'polyline', 'ellipse', 'text']);
 const SHAPE_ATTRIBUTES = ['class', 'transform', 'd', 'points', 'cx', 'cy', 'rx', 'ry', 'x', 'y', 'fill', 'stroke',
   'stroke-width', 'stroke-dasharray', 'text-anchor', 'font-size', 'font-weight'];
@@ -21,6 +22,25 @@ function copyShape(drawn) {
 }
 
 /**
+ * A large graph opens at a size that can be read, around its costliest node.
+ * @param {SVGElement} picture
+ * @param {number} width
+ * @param {number} height
+ */
+function openingView(picture, width, height) {
+  const [roomWidth, roomHeight] = [Math.min(innerWidth * 0.9, 1480), Math.max(innerHeight - 235, 360)];
+  const fitted = Math.min(roomWidth / width, roomHeight / height);
+  /** @param {Element} node */
+  const outline = (node) => Number(node.querySelector('[stroke-width]')?.getAttribute('stroke-width'));
+  const label = [...picture.querySelectorAll('.node')].sort((a, b) => outline(b) - outline(a))[0]?.querySelector('text');
+  if (fitted >= 0.7 || !label) return null;
+  /** @type {(at: number, size: number, room: number) => number} */
+  const inside = (at, size, room) => (size <= room ? size / 2 : Math.min(Math.max(at, room / 2), size - room / 2));
+  return [inside(Number(label.getAttribute('x')), width, roomWidth / LEGIBLE_SCALE),
+    inside(height + Number(label.getAttribute('y')), height, roomHeight / LEGIBLE_SCALE), LEGIBLE_SCALE / fitted];
+}
+
+/**
  * The part of a picture that is in view, as its centre and its magnification.
  * @param {SVGElement} picture
  * @param {number} drawnWidth
@@ -30,7 +50,8 @@ function graphCamera(picture, drawnWidth, drawnHeight) {
   const [width, height] = [Math.max(drawnWidth, 700), Math.max(drawnHeight, 450)]; // a small graph is not blown up
   const whole = [drawnWidth / 2, drawnHeight / 2, 1];
   const saved = (address.camera ?? '').split('_').map(Number);
-  let [x, y, zoom] = saved.length === 3 && saved.every(Number.isFinite) && saved[2] > 0 ? saved : whole;
+  const isSaved = saved.length === 3 && saved.every(Number.isFinite) && saved[2] > 0;
+  let [x, y, zoom] = isSaved ? saved : openingView(picture, width, height) ?? whole;
   let timer = 0;
   const aim = () =>
     picture.setAttribute('viewBox', [x - width / zoom / 2, y - height / zoom / 2, width / zoom, height / zoom].join(' '));
@@ -100,8 +121,16 @@ function steerGraph(picture, camera) {
   }, []);
 }
 
-/** @param {SVGElement} picture */
-function linkFunctions(picture) {
+/**
+ * @param {SVGElement} picture
+ * @param {ReturnType<typeof graphCamera>} camera
+ */
+function linkFunctions(picture, camera) {
+  picture.addEventListener('keyup', ({ key, target }) => {
+    if (key !== 'Tab' || target === picture || !(target instanceof Element)) return;
+    const [node, view] = [target.getBoundingClientRect(), picture.getBoundingClientRect()];
+    camera.pan((node.left + node.right - view.left - view.right) / 2, (node.top + node.bottom - view.top - view.bottom) / 2);
+  });
   for (const node of picture.querySelectorAll('[data-item]')) {
     const open = () => go({ tab: 'functions', row: node.getAttribute('data-item') });
     furnish(node, {
@@ -120,7 +149,7 @@ function graphTab() {
   picture.querySelector('.graph > polygon, .graph > g:not([class]) polygon')?.remove(); // the white background
   const camera = graphCamera(picture, width, height);
   steerGraph(picture, camera);
-  if (hasTable('functions')) linkFunctions(picture);
+  if (hasTable('functions')) linkFunctions(picture, camera);
   return [
     (address.event ?? firstEvent) !== firstEvent &&
       message(`This graph is of ${firstEvent}. For one of ${address.event}, make the report with --metric.`),

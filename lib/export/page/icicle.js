@@ -21,9 +21,11 @@ function growTree(table, total) {
   const root = { row: { at: -1, name: 'all', percent: 100 }, total: table.whole ?? 0, parent: null, children: [] };
   const path = [root];
   const branches = table.rows.map((row) => {
-    const parent = path[Math.min(row.depth, path.length - 1)];
+    const parent = path[row.depth] ?? root;
     /** @type {Branch} */
     const branch = { row, total: row[total], parent, children: [] };
+    // A parent that is cheaper than its child, as with threads, may have been left out of the page.
+    if (row.depth && row.parent !== undefined && row.parent !== parent.row.id) return branch;
     parent.children.push(branch);
     path.splice(row.depth + 1, Infinity, branch);
     return branch;
@@ -90,7 +92,7 @@ function icicle(zoomed, { unit, colourOf, linkOf }) {
       title: `${row.name}\n${figuresOf(branch)}`, tabindex: branch === zoomed ? 0 : -1,
       'data-focus': branch === zoomed && 'zoomed',
       click: () => zoomTo(branch),
-      pointerenter: () => describe(branch),
+      pointermove: () => describe(branch),
       focus: () => describe(branch),
       keydown: (/** @type {KeyboardEvent} */ event) => {
         if (event.key === 'Escape' && zoomed.parent) zoomTo(zoomed.parent);

@@ -59,7 +59,7 @@ function recordsTab() {
     const found = table.rows.filter((row) => matches([kindText(row.kind), row.kind, row.message, row.stacks].join('\n')));
     const places = groupRows(found, (row) => [row.function, row.file, row.line, row.object].join('\n'));
     const [shown, more] = paged([...places.values()].flat());
-    refill(count, `${counted(found.length, 'row')} at ${counted(places.size, 'place')}`);
+    refill(count, counted(places.size, 'place'));
     refill(list, [...places.values()].map((records) => shown.includes(records[0]) &&
       html('div', { class: 'place' }, html('h3', {}, placeTitle(records[0])),
         records.filter((record) => shown.includes(record)).map((record) => recordDetails(record, withPid)))),
@@ -91,7 +91,7 @@ function memcheckSummary() {
       kinds.length > 0 && tiles(kinds)),
     table.rows.length > 0 && card('Worst first', plainGrid([
       column('kind', 'Kind', 'text', kindTag),
-      column('at', 'Amount', 'figure', recordAmount),
+      table.rows.slice(0, SUMMARY_ROWS).some(recordAmount) && column('at', 'Amount', 'figure', recordAmount),
       column('message', 'Function', 'main', (row) => link({ tab: 'records', open: row.at }, nameSpan(row.function ?? row.message))),
       column('function', 'Place', 'text', placeText),
     ], table.rows.slice(0, SUMMARY_ROWS)), moreLink('records', 'All records')),

@@ -11,7 +11,8 @@ const SUMMARY_ROWS = 10;
 function headline(table, total = table.whole === null ? '' : amountText(table.whole, table.unit), figures) {
   return html('section', { class: 'headline' },
     html('h1', { title: table.whole !== null && exactText(table.whole, table.unit) }, total),
-    html('p', { class: 'lead' }, table.heading), figures, notesOf(table).map((note) => message(note)));
+    html('p', { class: 'lead' }, table.heading), figures, table.footer && aside(table.footer),
+    [...new Set(table.notes)].map((note) => message(note)));
 }
 
 /**
@@ -40,7 +41,8 @@ function overviewTab() {
   const builds = ['tasks', 'phases', 'passes'];
   return [
     warnings.map((warning) => message(warning, 'warning')), more,
-    ['functions', ...builds].map((key) => findTable(key)?.missing).map((missing) => missing && message(missing)),
+    ['functions', ...builds, ...(hasTable('functions') ? ['stacks'] : [])]
+      .map((key) => findTable(key)?.missing).map((missing) => missing && message(missing)),
     report.tables[0].key !== 'inputs' && changesSummary(),
     hasTable('functions') && functionsSummary(),
     builds.some(hasTable) && buildSummary(),

@@ -55,7 +55,9 @@ function storedRuns() {
 function totalsCard() {
   const table = tableOf('totals');
   return card(`Total through ${counted(storedRuns().length, 'run')}`,
-    seriesOf('totals').flatMap((points) => [aside(`In ${points[0].unit}`), lineChart(points, storedRuns(), 1100, 190)]),
+    seriesOf('totals').flatMap((points) => [
+      !['seconds', 'ms'].includes(points[0].unit) && aside(`In ${points[0].unit}`),
+      lineChart(points, storedRuns(), Math.min(innerWidth * 0.9, 1480), 200)]),
     aside(`The rest of this page shows run @${table.whole}, the large dot.`,
       table.rows.some((row) => row.complete === 'no') && ' A hollow dot is a run with a damaged input.'),
     notesOf(table).map((note) => aside(note)), leftOut(table, 'earlier runs'));
@@ -70,7 +72,7 @@ function trendTab() {
       message(`This trend does not follow the choice of event. For one of ${address.event}, make the report with --metric.`),
     totalsCard(),
     followed.length > 0 && card('The costliest rows of that run', html('div', { class: 'multiples' },
-      followed.map((points) => html('figure', {}, html('figcaption', {}, nameSpan(points[0].name)),
+      followed.map((points) => html('figure', {}, html('figcaption', {}, rowName(points[0].name, table.view)),
         lineChart(points, storedRuns(), 380, 120)))), leftOut(tableOf('followed'), 'points of earlier runs')),
     card('Runs', plainGrid([
       column('run', 'Run', 'figure', (row) => `@${row.run}`), costColumn('value', 'Total'),
