@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { assertRestored, costs, jsonRows, names, openTab, pageTest, pluck, profkit, texts, write } from './support.js';
+
+const phaseLog = (name, link, lower, parse) =>
+  write(name, `Linker: ${link} msec\nLowering: ${lower} msec\nFrontend: ${parse} msec\n`);
+const OLD = [[1000, 800, 300], [1010, 790, 380], [990, 805, 250], [1005, 795, 340]]
+  .map((times, i) => phaseLog(`old${i}.log`, ...times));
+const NEW = [[1500, 600, 360], [1510, 610, 270], [1490, 595, 390], [1495, 605, 310]]
+  .map((times, i) => phaseLog(`new${i}.log`, ...times));
+
+pageTest('a comparison has the figures of diff, for self and inclusive cost', async (page, open) => {
+  const sides = 'words/callgrind.out --to words/callgrind-fixed.out';
+  await open(sides);
+  const [, percent] = /-([\d.]+%) +\[total\]/.exec(profkit(`diff ${sides}`));
+  assert.equal(await page.locator('h1').textContent(), `−${percent} ▼ shrank`);
+  assert.match(await page.locator('.tiles').textContent(), /not tested for noise/);
+  for (const [tab, option] of [['Self changes', ''], ['Inclusive changes', ' --inclusive']]) {
+    await openTab(page, tab);
+    const rows = jsonRows(`diff ${sides}${option}`).slice(1).filter((row) => row.status !== 'same');
+    assert.deepEqual(await names(page), pluck(rows, 'name'));
+    for (const column of ['old', 'new', 'change']) assert.deepEqual(await costs(page, column), pluck(rows, column));
+  }
+});
+
+pageTest('noise is marked as noise, and is not among what grew', async (page, open) => {
+  await open([...OLD, '--to', ...NEW].join(' '));
+  assert.deepEqual(await names(page.locator('.card', { hasText: 'Grew most' })), ['Linker']);
+  assert.deepEqual(await names(page.locator('.card', { hasText: 'Shrank most' })), ['Lowering']);
+  await openTab(page, 'Changes');
+  assert.deepEqual(await texts(page, 'significant'), ['▲ grew', '▼ shrank', '≈ noise']);
+  await page.getByRole('button', { name: 'noise 1' }).click();
+  assert.deepEqual(await names(page), ['Frontend']);
+  await assertRestored(page);
+});
+
+pageTest('a store shows one run, and the trend across them all', async (page, open) => {
+  for (const log of [OLD[0], OLD[1], NEW[0]]) profkit(`import ${log} --db runs.db --label ${log}`);
+  await open('runs.db');
+  assert.deepEqual(await costs(page, 'total_ms'), [1500, 600, 360]);
+  await openTab(page, 'Trend');
+  assert.deepEqual(await costs(page, 'value'), pluck(jsonRows('history --db runs.db'), 'value').reverse());
+  assert.deepEqual(await page.locator('figure', { hasText: 'Linker' }).locator('circle').allTextContents(),
+    ['@1 old0.log: 1.00 s', '@2 old1.log: 1.01 s', '@3 new0.log: 1.50 s']);
+  await open('@old1.log --db runs.db');
+  assert.deepEqual(await costs(page, 'total_ms'), [1010, 790, 380]);
+  await openTab(page, 'Trend');
+  assert.deepEqual(await texts(page.locator('tr.chosen'), 'run'), ['@2']);
+});
+
+for (const input of ['words/callgrind.out', 'words/memcheck.xml', 'kotlin/build.log', 'kotlin/profile.html',
+  'compile/gcc.txt', 'kotlin/Shapes.kt']) {
+  pageTest(`the trend follows the costliest rows of ${input}, and it compares with itself`, async (page, open) => {
+    const store = `${input}.db`;
+    profkit(`import ${input} --db ${store}`);
+    await open(store, 'tab=trend');
+    assert.ok(await page.locator('.multiples circle').count());
+    await open(`${input} --to @1 --db ${store}`);
+    assert.equal(await page.locator('h1').textContent(), '0.0% same');
+  });
+}

@@ -1,0 +1,26 @@
+/* Run from the top of the project. */
+import js from '@eslint/js';
+
+const readOnly = (names) => Object.fromEntries(names.split(' ').map((name) => [name, 'readonly']));
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-eval': 'error' } },
+  {
+    // The page's scripts share one scope, so it is tsc that finds an undefined name.
+    files: ['lib/export/page/*.js'],
+    languageOptions: { sourceType: 'script' },
+    rules: {
+      'no-undef': 'off',
+      'no-unused-vars': ['error', { vars: 'local' }],
+      'no-restricted-properties': ['error', ...['innerHTML', 'outerHTML', 'insertAdjacentHTML', 'write']
+        .map((property) => ({ property, message: 'Names are text, and never markup.' }))],
+    },
+  },
+  {
+    files: ['tests/browser/*.js'],
+    languageOptions: {
+      globals: readOnly('Buffer URL console process document fetch getComputedStyle performance requestAnimationFrame setTimeout'),
+    },
+  },
+];
