@@ -2,10 +2,17 @@
 #include "formats/gmon/gmon.h"
 #include "symbols/demangle.h"
 
+/* Every call to a function has one address, and hashing that is quicker than searching the symbols. */
+struct callee {
+    uint64_t address;
+    uint32_t item;
+};
+
 struct charger {
     struct builder *builder;
     struct program *program;
     struct text scratch;
+    SET(struct callee, 2) callees;
 };
 
 uint32_t overhead_flag(struct span name, bool ndk)
@@ -97,19 +104,27 @@ static void charge_bin(struct charger *charger, struct bin bin, int64_t time)
     }
 }
 
-static size_t callee_at(const struct binary *binary, uint64_t address)
+static uint32_t callee_at(struct charger *charger, uint64_t address)
 {
+    const struct binary *binary = charger->program->binary;
+    struct callee callee = {.address = address};
+    uint32_t id = set_find(&charger->callees, &callee);
+    if (id)
+        return charger->callees.at[id].item;
     size_t at = binary_symbol_from(binary, address);
-    return at < binary->symbols.len && binary->symbols.at[at].start <= address ? at : SIZE_MAX;
+    callee.item = item_of(charger, at < binary->symbols.len && binary->symbols.at[at].start <= address ? at : SIZE_MAX);
+    builder_need(charger->builder, set_add(&charger->callees, &callee) != 0);
+    return callee.item;
 }
 
-/* The address was rounded down, so it can lie just before its function. `last` is tried first, since the file is in
- * the order of its callers. */
+/* The address was rounded down, so it can lie just before its function. `last` and the next are tried first, since the
+ * file is in the order of its callers. */
 static size_t caller_at(const struct binary *binary, uint64_t address, size_t last)
 {
     const struct symbol *symbols = binary->symbols.at;
-    if (last < binary->symbols.len && symbols[last].start <= address && address < symbols[last].end)
-        return last;
+    for (size_t near = last; near < binary->symbols.len && near - last < 2; near++)
+        if (symbols[near].start <= address && address < symbols[near].end)
+            return near;
     size_t at = binary_symbol_from(binary, address);
     if (at < binary->symbols.len &&
         (symbols[at].start <= address || symbols[at].start - address < 2 * (uint64_t)binary->word_size))
@@ -132,13 +147,15 @@ pk_error *gmon_charge(struct reading *reading, const struct gmon *gmon, struct p
         builder_whole(builder, gmon->input, METRIC_TIME, time);
     }
     size_t caller = SIZE_MAX;
+    builder_need(builder, vec_reserve(&builder->facts.arcs, gmon->arcs.len + 2));
     for (size_t i = 0; i < gmon->arcs.len && !builder->failure; i++) {
         const struct gmon_arc *arc = &gmon->arcs.at[i];
         caller = caller_at(program->binary, arc->from - bias, caller);
-        uint32_t from = item_of(&charger, caller), to = item_of(&charger, callee_at(program->binary, arc->self - bias));
+        uint32_t from = item_of(&charger, caller), to = callee_at(&charger, arc->self - bias);
         if (builder_fits(builder, arc->count <= INT64_MAX))
             builder_arc(builder, from, to, (int64_t)arc->count);
     }
     text_free(&charger.scratch);
+    set_free(&charger.callees);
     return error_at(builder_check(builder), "%s", gmon->path);
 }

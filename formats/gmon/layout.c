@@ -10,6 +10,7 @@ struct walk {
     struct cursor cursor;
     unsigned word;
     struct gmon *gmon;
+    size_t arcs;
     size_t good_until; /* the end of the last whole record */
     const char *record;
     bool wrong, out_of_memory;
@@ -45,6 +46,7 @@ static void take_bins(struct walk *walk, uint64_t low, uint64_t high, uint64_t c
 static void take_arc(struct walk *walk, unsigned count_size)
 {
     walk->record = "arc";
+    walk->arcs++;
     if (!walk->gmon) {
         cursor_bytes(&walk->cursor, 2 * walk->word + count_size);
         return;
@@ -180,6 +182,7 @@ pk_error *gmon_parse(struct span bytes, bool force, struct gmon *gmon, size_t *c
                       gmon->path, best.record, best.good_until);
     }
     struct walk walk = guess(bytes, best_guess);
+    NEED(vec_reserve(&gmon->arcs, best.arcs));
     walk.gmon = gmon;
     gmon->layout = "GNU layout";
     gmon->word_size = walk.word;

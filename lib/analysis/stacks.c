@@ -99,6 +99,7 @@ static pk_error *unfold(struct unfolder *unfolder, struct frame root, int64_t le
         struct frame frame = waiting.at[--waiting.len];
         struct dealer dealer = {frame.total, unfolder->total[frame.node]};
         frame.self = frame.total;
+        deal(&dealer, graph->nodes.at[frame.node].self); /* first, so that rounding does not push a unit down a chain */
         FOR_ARCS (arc, graph, &unfolder->out, frame.node) {
             int64_t share = deal(&dealer, arc->cost);
             if (share < least || frame.depth + 1 == DEEPEST_BRANCH) {

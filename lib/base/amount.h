@@ -31,6 +31,10 @@ static inline int64_t amount_share(int64_t amount, int64_t part, int64_t whole)
 {
     if (whole <= 0)
         return 0;
+    int64_t small; /* fast path: dividing 128 bits is a library call */
+    if (amount >= 0 && !__builtin_mul_overflow(amount, part, &small) &&
+        !__builtin_add_overflow(small, whole / 2, &small) && small >= 0)
+        return small / whole;
     __int128_t product = (__int128_t)amount * part;
     return (int64_t)((product + (product < 0 ? -whole : whole) / 2) / whole);
 }

@@ -9,6 +9,7 @@ struct folder {
     struct folded *folded;
     uint32_t *same_as;  /* by item */
     uint32_t *shown_by; /* by item: the node that bears its name, plus 1 */
+    bool joins;         /* some node stands for several items, so their arcs must be merged */
     bool separated;     /* a name without a recursion level is never on the stack twice */
 };
 
@@ -78,6 +79,7 @@ static pk_error *place(struct folder *folder, uint32_t id)
     uint32_t flags = items[shown].flags;
     if (items[shown].base && !folder->options->keep_contexts)
         shown = items[shown].base;
+    folder->joins |= folder->shown_by[shown] != 0;
     if (!folder->shown_by[shown]) {
         NEED(vec_push(&graph->nodes, (struct graph_node){.item = shown, .flags = NODE_UNMEASURED}));
         folder->shown_by[shown] = (uint32_t)graph->nodes.len;
@@ -99,8 +101,8 @@ static pk_error *fold_arcs(struct folder *folder)
     NEED(vec_reserve(&graph->arcs, facts->arcs.len));
     FOR_IDS (id, facts->arcs) {
         const struct arc *fact = &facts->arcs.at[id];
-        TRY(place(folder, fact->caller));
-        TRY(place(folder, fact->callee));
+        TRY(node_of[fact->caller] == NO_NODE ? place(folder, fact->caller) : NULL);
+        TRY(node_of[fact->callee] == NO_NODE ? place(folder, fact->callee) : NULL);
         if (node_of[fact->caller] == NO_NODE || node_of[fact->callee] == NO_NODE)
             continue;
         int64_t cost = amount_at(&facts->arc_costs, folder->metric, id);
@@ -119,7 +121,7 @@ static pk_error *fold_arcs(struct folder *folder)
             arc.calls = UNKNOWN;
         graph->arcs.at[graph->arcs.len++] = arc;
     }
-    return callgraph_merge_arcs(graph);
+    return folder->joins ? callgraph_merge_arcs(graph) : NULL;
 }
 
 static void take_stated(const struct folder *folder, uint32_t item, struct graph_node *node)

@@ -45,15 +45,13 @@ void shown_cell(struct text *out, const pk_table *table, const struct row *row, 
 
 size_t plain_prefix(struct span text, char special, char also)
 {
-    /* Fast path: eight bytes a step, since names are most of the output. A byte is under ' ', over '~' or one of the
-     * two if one of these sums sets its top bit; a carry can only flag a word that has such a byte anyway. */
-    const uint64_t ones = 0x0101010101010101U, first = ones * (unsigned char)special,
-                   second = ones * (unsigned char)also;
+    /* Fast path: 16 bytes a step, since names are most of the output. The vector is the compiler's, for any machine. */
+    typedef signed char bytes __attribute__((vector_size(16)));
     size_t len = 0;
-    for (; len + 8 <= text.len; len += 8) {
-        uint64_t word = load_64(text.at + len);
-        if ((word | (word + ones) | (word - ones * ' ') | ((word ^ first) - ones) | ((word ^ second) - ones)) &
-            ones << 7)
+    for (bytes some; len + sizeof some <= text.len; len += sizeof some) {
+        memcpy(&some, text.at + len, sizeof some);
+        some = (some < ' ') | (some == 0x7F) | (some == (signed char)special) | (some == (signed char)also);
+        if (load_64(&some) | load_64((const char *)&some + 8))
             break;
     }
     while (len < text.len && (unsigned char)(text.at[len] - ' ') < 0x5F && text.at[len] != special &&
