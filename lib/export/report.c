@@ -136,7 +136,8 @@ static pk_error *find_any_source(const struct facts *facts, const pk_options *op
         text_id file = facts->lines.at[i].file;
         NEED(vec_extend(&tried, (size_t)file + 1));
         if (file && !tried.at[file])
-            source_find(options, facts_text(facts, file), &path);
+            source_find(options, facts_text(facts, file),
+                        facts_text(facts, facts_first_input(facts, FAMILY_PROFILE)->path), &path);
         tried.at[file] = true;
     }
     NEED(!path.failed);

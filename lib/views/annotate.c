@@ -175,7 +175,9 @@ static struct cell file_title(struct query *query, const struct row *row, bool f
     figure_cost(&cost, own, table->unit);
     text_put(&cost, ", ");
     figure_percent(&cost, query_whole(query) > 0 ? 100 * own / query_whole(query) : 0);
-    return table_printf(table, "%s: %s%s", table_get(table, row, "file").text, text_string(&cost),
+    const char *shown = text_string(&cost);
+    table->arena.failed |= cost.failed;
+    return table_printf(table, "%s: %s%s", table_get(table, row, "file").text, shown,
                         found ? "" : "; not found (--source-dir)");
 }
 

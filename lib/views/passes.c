@@ -107,6 +107,7 @@ static void name_costliest(pk_table *table, struct row *row)
     figure_cost(&time, cell_number(table_get(table, row, "instance_s")), "seconds");
     table_set(table, row, "costliest",
               table_printf(table, "#%lld %7s", (long long)instance.integer, text_string(&time)));
+    table->arena.failed |= time.failed;
 }
 
 static struct cell section_title(pk_table *table, const struct row *row)
@@ -115,7 +116,9 @@ static struct cell section_title(pk_table *table, const struct row *row)
     if (table_get(table, row, "wrapper").integer)
         return cell_text(span_of("set aside, since they contain other rows"));
     figure_amount(&time, cell_number(table_get(table, row, "report_s")), "seconds");
-    return table_printf(table, "%s, %s wall", table_get(table, row, "report").text, text_string(&time));
+    const char *shown = text_string(&time);
+    table->arena.failed |= time.failed;
+    return table_printf(table, "%s, %s wall", table_get(table, row, "report").text, shown);
 }
 
 static bool same_section(const pk_table *table, const struct row *a, const struct row *b)

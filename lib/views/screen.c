@@ -48,6 +48,7 @@ struct row *screen_rest(pk_table *table, row_vec *rows, size_t first, size_t end
     size_t last = table->shown.at[table->shown.len - 1];
     if (table->columns.at[last].unit != UNIT_TEXT) {
         text_printf(&table->footer, "%s\n", text_string(&text));
+        table->arena.failed |= text.failed;
         return NULL;
     }
     struct row *row = screen_row(table, rows, ROW_REST, table_text(table, text_span(&text)));
