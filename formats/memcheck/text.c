@@ -63,20 +63,22 @@ static void start_run(struct log *log, struct memcheck *memcheck, struct speaker
 static bool run_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line)
 {
     struct builder *builder = log->builder;
-    struct process unclaimed = {0}, *process;
+    struct process unclaimed = {0},
+                   *process = speaker->process ? &memcheck->records.processes.at[speaker->process] : NULL;
     struct span rest = line;
     if (span_take_any_case(&rest, "Memcheck,")) {
         start_run(log, memcheck, speaker);
-    } else if (speaker->process && span_take_any_case(&rest, "Using ")) {
+    } else if (process && span_take_any_case(&rest, "Using ")) {
         builder->facts.inputs.at[log->inputs[FORMAT_MEMCHECK]].producer = builder_text(builder, span_word(&rest));
-    } else if (speaker->process && span_take_any_case(&rest, "Command: ")) {
-        memcheck->records.processes.at[speaker->process].command = builder_text(builder, span_trim(rest));
-    } else if (speaker->process && span_find(line, "not reporting any more")) {
-        log_warn(log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
-                 "Valgrind stopped reporting here, so later "
-                 "errors are missing; fix some, or run with --error-limit=no");
-    } else if (parse_summary(line, &unclaimed) && (process = process_of(log, memcheck, speaker))) {
-        parse_summary(line, process);
+    } else if (process && span_take_any_case(&rest, "Command: ")) {
+        process->command = builder_text(builder, span_trim(rest));
+    } else if (process && span_starts(line, "More than") && span_find(line, "not reporting any more")) {
+        log_warn(
+            log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
+            "Valgrind stopped reporting here, so later errors are missing; fix some, or run with --error-limit=no");
+    } else if (parse_summary(line, process ? process : &unclaimed)) {
+        if (!process && (process = process_of(log, memcheck, speaker)))
+            parse_summary(line, process);
         if (span_take_any_case(&rest, "ERROR SUMMARY")) {
             speaker->finished = true;
             speaker->banner_line = 0;
@@ -92,9 +94,12 @@ static bool run_line(struct log *log, struct memcheck *memcheck, struct speaker 
 static void text_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line,
                       bool indented)
 {
-    const char *kind = is_caption(line) ? NULL : error_kind(line), *tool;
-    bool known = kind || is_leak_headline(line);
-    if (speaker->state == IN_RECORD && !known && (is_caption(line) || (indented && speaker->indents))) {
+    if (speaker->state == IDLE && run_line(log, memcheck, speaker, line)) /* much of a log, so it is tried first */
+        return;
+    bool caption = is_caption(line), leak = is_digit(*line.at) && is_leak_headline(line);
+    const char *kind = caption || leak ? NULL : error_kind(line), *tool;
+    bool known = kind || leak;
+    if (speaker->state == IN_RECORD && !known && (caption || (indented && speaker->indents))) {
         draft_caption(log->builder, &speaker->draft, line);
         return;
     }
@@ -109,7 +114,7 @@ static void text_line(struct log *log, struct memcheck *memcheck, struct speaker
         speaker->repeats = count;
     } else if (!known && run_line(log, memcheck, speaker, line)) {
         return;
-    } else if (!known && (in_aside || is_caption(line) || (is_aside(line) && !span_ends(line, ":")))) {
+    } else if (!known && (in_aside || caption || (is_aside(line) && !span_ends(line, ":")))) {
         speaker->state = ASIDE;
     } else {
         draft_start(log->builder, &speaker->draft, span_of(kind ? kind : "Unknown"), line);
@@ -172,6 +177,13 @@ static bool memcheck_line(struct log *log, void *state, struct span line)
     return true;
 }
 
+/* Lines that start with the prefix need not be offered to the other dialects first. */
+static void memcheck_run(struct log *log, void *state, struct span *block)
+{
+    while (block->len && block->at[0] == '=' && block->at[1] == '=' && is_digit(block->at[2]) && !log->builder->failure)
+        memcheck_line(log, state, lines_take(&log->lines, block));
+}
+
 static void memcheck_end(struct log *log, void *state)
 {
     struct memcheck *memcheck = state;
@@ -205,5 +217,5 @@ static void memcheck_drop(void *state)
     text_free(&memcheck->held);
 }
 
-const struct dialect memcheck_dialect = {FORMAT_MEMCHECK, sizeof(struct memcheck), memcheck_line, .end = memcheck_end,
-                                         .drop = memcheck_drop};
+const struct dialect memcheck_dialect = {FORMAT_MEMCHECK,     sizeof(struct memcheck), memcheck_line,
+                                         .end = memcheck_end, .drop = memcheck_drop,   .run = memcheck_run};

@@ -21,16 +21,6 @@ const char *span_find_last(struct span s, const char *needle)
     return NULL;
 }
 
-bool span_take_any_case(struct span *s, const char *prefix)
-{
-    size_t i = 0;
-    for (; prefix[i]; i++)
-        if (i == s->len || to_lower(s->at[i]) != to_lower(prefix[i]))
-            return false;
-    *s = span_from(*s, i);
-    return true;
-}
-
 struct span span_word(struct span *s)
 {
     *s = span_trim_start(*s);

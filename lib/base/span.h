@@ -125,7 +125,15 @@ const char *span_find(struct span s, const char *needle);
 const char *span_find_last(struct span s, const char *needle);
 
 /* As span_take(), whatever the case of the letters. */
-bool span_take_any_case(struct span *s, const char *prefix);
+static inline bool span_take_any_case(struct span *s, const char *prefix)
+{
+    size_t i = 0;
+    for (; prefix[i]; i++)
+        if (i == s->len || (s->at[i] != prefix[i] && ((s->at[i] ^ prefix[i]) != 0x20 || !is_letter(prefix[i]))))
+            return false;
+    *s = span_from(*s, i);
+    return true;
+}
 
 /* Takes the next run of bytes that are not blanks; it is empty at the end. */
 struct span span_word(struct span *s);

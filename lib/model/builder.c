@@ -134,8 +134,17 @@ uint32_t builder_node(struct builder *builder, struct node node)
 
 void builder_cost(struct builder *builder, uint32_t node, uint32_t metric, struct tally tally)
 {
-    struct cost key = {node, metric, {0, UNKNOWN, UNKNOWN, UNKNOWN}};
-    uint32_t id = added(builder, set_add(&builder->facts.costs, &key));
+    struct facts *facts = &builder->facts;
+    uint32_t id = facts_find_cost(facts, node, metric);
+    if (!id) {
+        if (!builder_need(builder, vec_extend(&facts->last_costs, (size_t)node + 1)))
+            return;
+        uint32_t *last = &facts->last_costs.at[node];
+        struct cost cost = {node, metric, {0, UNKNOWN, UNKNOWN, UNKNOWN}, *last};
+        if (!builder_need(builder, facts->costs.len < UINT32_MAX && vec_push(&facts->costs, cost)))
+            return;
+        id = *last = (uint32_t)facts->costs.len - 1;
+    }
     builder_fits(builder, tally_add(&builder->facts.costs.at[id].tally, tally));
 }
 

@@ -1,9 +1,16 @@
 #include "model/facts.h"
 
+uint32_t facts_find_cost(const struct facts *facts, uint32_t node, uint32_t metric)
+{
+    uint32_t id = node < facts->last_costs.len ? facts->last_costs.at[node] : 0;
+    while (id && facts->costs.at[id].metric != metric)
+        id = facts->costs.at[id].sibling;
+    return id;
+}
+
 struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metric)
 {
-    struct cost key = {node, .metric = metric};
-    uint32_t id = set_find(&facts->costs, &key);
+    uint32_t id = facts_find_cost(facts, node, metric);
     return id ? facts->costs.at[id].tally : (struct tally){0, UNKNOWN, UNKNOWN, UNKNOWN};
 }
 
@@ -66,13 +73,15 @@ static void amounts_free(amounts *table)
 
 void facts_free(struct facts *facts)
 {
-    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,       &facts->nodes,     &facts->costs,
+    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,       &facts->nodes,
                     &facts->lines,   &facts->stacks, &facts->node_stacks, &facts->attributes};
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         set_free(sets[i]);
     for (size_t i = 0; i < facts->series.len; i++)
         text_free(&facts->series.at[i].packed);
     vec_free(&facts->series);
+    vec_free(&facts->costs);
+    vec_free(&facts->last_costs);
     vec_free(&facts->arcs);
     vec_free(&facts->inputs);
     vec_free(&facts->diagnostics);

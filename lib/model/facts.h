@@ -124,6 +124,7 @@ struct tally {
 struct cost {
     uint32_t node, metric;
     struct tally tally;
+    uint32_t sibling;
 };
 
 enum attribute_key { ATTRIBUTE_OUTCOME = 1 };
@@ -174,7 +175,8 @@ struct facts {
     SET(struct whole, 2) wholes;
     SET(struct item, 5) items;
     SET(struct node, 4) nodes;
-    SET(struct cost, 2) costs;
+    VEC(struct cost) costs;
+    id_vec last_costs; /* by node: its few costs are a list, which is quicker than hashing */
     SET(struct attribute, 2) attributes;
     VEC(struct series) series;
     VEC(struct arc) arcs;
@@ -203,6 +205,9 @@ static inline const struct item *node_item(const struct facts *facts, uint32_t n
 {
     return &facts->items.at[facts->nodes.at[node].item];
 }
+
+/* The id of a node's cost, or 0. */
+uint32_t facts_find_cost(const struct facts *facts, uint32_t node, uint32_t metric);
 
 /* A node's cost; all but the count are UNKNOWN if it has none. */
 struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metric);

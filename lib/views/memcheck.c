@@ -71,75 +71,106 @@ static unsigned column_parts(struct span column)
     return span_among(column, "stack stacks") ? PART_STACK_TEXT : 0U;
 }
 
-static pk_error *add_leaked(struct query *query, struct text *heading)
+/* What the heading and the notes need, which one pass over the records gives. Ranks 3 to 6 are those of `leaks`. */
+enum {
+    ERRORS,
+    LEAKS,
+    LEAK_ROWS,
+    UNPLACED,
+    UNCOUNTED,
+    FORKED,
+    ONLY_FUNCTION,
+    LEAKED,
+    FIGURES = LEAKED + COUNT_OF(leaks)
+};
+
+static pk_error *sum_up(const struct query *query, int64_t figures[FIGURES])
 {
-    const char *separator = ": ";
-    for (size_t i = 0; i < COUNT_OF(leaks); i++) {
-        int64_t bytes;
-        text_id kind = strings_find(&query->facts->strings, span_of(leaks[i][0]));
-        TRY(db_value(query->profile->db, &bytes, "SELECT sum(bytes) FROM record WHERE kind = %u", kind));
-        if (bytes <= 0)
-            continue;
-        text_put(heading, separator);
-        figure_cost(heading, (double)bytes, "bytes");
-        text_printf(heading, " %s", leaks[i][1]);
-        separator = ", ";
-    }
+#define OF_LEAKS " FILTER (WHERE leak AND records)"
+    AUTO(db_finalize) sqlite3_stmt *row = NULL;
+    pk_error *error = db_prepare(
+        query->profile->db, &row,
+        "SELECT sum(records) FILTER (WHERE NOT leak), sum(records)" OF_LEAKS ", sum(leak), "
+        "sum(bytes) FILTER (WHERE NOT records AND rank IN (3, 5)), count(*) FILTER (WHERE occurrences IS NULL AND "
+        "records), "
+        "min(pid)" OF_LEAKS " < max(pid)" OF_LEAKS ", "
+        "CASE min(function)" OF_LEAKS " WHEN max(function)" OF_LEAKS " THEN min(function)" OF_LEAKS " END, "
+        "sum(bytes) FILTER (WHERE rank = 3), sum(bytes) FILTER (WHERE rank = 4), sum(bytes) FILTER (WHERE rank = 5), "
+        "sum(bytes) FILTER (WHERE rank = 6) FROM record");
+    if (db_next(row, &error))
+        for (int i = 0; i < FIGURES; i++)
+            figures[i] = amount_or_zero(db_amount(row, i));
+    return error;
+}
+
+/* One leak that is reported for each kind or process is no sign of a wrapper. */
+static pk_error *suggest_hiding(const struct query *query, text_id function)
+{
+    struct span name = name_stem(facts_text(query->facts, function));
+    int64_t most;
+    TRY(db_value(query->profile->db, &most,
+                 "SELECT count(*) FROM record WHERE leak AND records GROUP BY kind, pid ORDER BY 1 DESC"));
+    if (most > 1 && !span_among(name, "main ???"))
+        note(query->options,
+             "every leak is placed in %.*s; if that wraps the allocator, --hide '^%.*s' shows its callers",
+             SPAN_SHOWN(name), SPAN_SHOWN(name));
     return NULL;
 }
 
-static pk_error *advise(struct query *query)
+static pk_error *advise(const struct query *query, const int64_t figures[FIGURES])
 {
-    sqlite3 *db = query->profile->db;
     const pk_options *options = query->options;
-    int64_t wrapper, unplaced, uncounted, processes;
-    TRY(db_value(db, &wrapper,
-                 "SELECT min(function) FROM record WHERE leak AND records GROUP BY leak HAVING count(*) > 1 AND "
-                 "count(DISTINCT function) = 1 AND count(DISTINCT line) <= 1 AND count(DISTINCT kind || ' ' || "
-                 "ifnull(pid, 0)) < count(*)"));
-    TRY(db_value(db, &unplaced, "SELECT sum(bytes) FROM record WHERE NOT records AND rank IN (3, 5)"));
-    TRY(db_value(db, &uncounted, "SELECT count(*) FROM record WHERE records AND occurrences IS NULL"));
-    TRY(db_value(db, &processes, "SELECT count(DISTINCT pid) FROM record WHERE leak"));
-    struct span name = wrapper > 0 ? name_stem(facts_text(query->facts, (text_id)wrapper)) : span_of("main");
-    if (!span_among(name, "main ???"))
-        note(options, "every leak is placed in %.*s; if that wraps the allocator, --hide '^%.*s' shows its callers",
-             SPAN_SHOWN(name), SPAN_SHOWN(name));
-    if (unplaced > 0)
+    if (figures[ONLY_FUNCTION])
+        TRY(suggest_hiding(query, (text_id)figures[ONLY_FUNCTION]));
+    if (figures[UNPLACED])
         note(options, "some leaks are only in the summary; run with --leak-check=full to see where they come from");
-    if (processes > 1)
+    if (figures[FORKED] && query->table->inputs.len == 1)
         note(options, "a forked child reports the blocks that it inherited, so a sum can count one more than once; see "
                       "--by process");
     /* Here an unknown cell is no good news: the error did happen. */
-    if (uncounted > 0 && options->fail_if && span_find(span_of(options->fail_if), "occurrences"))
+    if (figures[UNCOUNTED] && options->fail_if && span_find(span_of(options->fail_if), "occurrences"))
         return errorf(PK_ERROR_INPUT, "the gate cannot be decided: the log does not say how often each error happened; "
                                       "run Valgrind with -s, or gate on records");
     return NULL;
 }
 
+static void add_findings(struct text *heading, const int64_t figures[FIGURES])
+{
+    const char *separator = ": ";
+    if (figures[ERRORS])
+        figure_counted(heading, figures[ERRORS], "memory error, ", "memory errors, ");
+    else
+        text_put(heading, "no memory errors, ");
+    if (figures[LEAKS])
+        figure_counted(heading, figures[LEAKS], "leak", "leaks");
+    else
+        text_put(heading, figures[LEAK_ROWS] ? "in the leak summary" : "no leaks reported");
+    for (size_t i = 0; i < COUNT_OF(leaks); i++)
+        if (figures[LEAKED + i]) {
+            text_put(heading, separator);
+            figure_cost(heading, (double)figures[LEAKED + i], "bytes");
+            text_printf(heading, " %s", leaks[i][1]);
+            separator = ", ";
+        }
+}
+
 static pk_error *head(struct query *query)
 {
-    sqlite3 *db = query->profile->db;
     struct span command = facts_text(query->facts, facts_first_input(query->facts, FAMILY_MEMCHECK)->subject);
     struct text *heading = query_heading(query);
-    int64_t errors, leak_count, leak_rows, allocs, frees;
-    TRY(db_value(db, &errors, "SELECT total(records) FROM record WHERE NOT leak"));
-    TRY(db_value(db, &leak_count, "SELECT total(records) FROM record WHERE leak"));
-    TRY(db_value(db, &leak_rows, "SELECT count(*) FROM record WHERE leak"));
-    TRY(db_value(db, &allocs, "SELECT sum(allocs) FROM process"));
-    TRY(db_value(db, &frees, "SELECT sum(frees) FROM process"));
+    int64_t figures[FIGURES] = {0}, allocs, frees;
+    TRY(sum_up(query, figures));
+    TRY(db_value(query->profile->db, &allocs, "SELECT sum(allocs) FROM process"));
+    TRY(db_value(query->profile->db, &frees, "SELECT sum(frees) FROM process"));
     if (command.len && query->table->inputs.len == 1)
         text_printf(heading, "%.60s, ", command.at);
-    errors ? figure_counted(heading, errors, "memory error, ", "memory errors, ")
-           : text_put(heading, "no memory errors, ");
-    leak_count ? figure_counted(heading, leak_count, "leak", "leaks")
-               : text_put(heading, leak_rows ? "in the leak summary" : "no leaks reported");
-    TRY(add_leaked(query, heading));
+    add_findings(heading, figures);
     if (allocs != UNKNOWN && frees != UNKNOWN) {
         text_put(&query->table->footer, "heap: ");
         figure_counted(&query->table->footer, allocs, "allocation, ", "allocations, ");
         figure_counted(&query->table->footer, frees, "free\n", "frees\n");
     }
-    return advise(query);
+    return advise(query, figures);
 }
 
 static struct cell place_of(pk_table *table, struct row *row)
