@@ -32,8 +32,9 @@ static void set_text(struct drawing *drawing, void *object, const char *name, co
     drawing->failed |= agset(object, (char *)name, escaped(drawing, text)) != 0;
 }
 
-static void set(struct drawing *drawing, void *object, const char *name, const char *format, ...) PRINTF_LIKE(4);
-static void set(struct drawing *drawing, void *object, const char *name, const char *format, ...)
+/* Graphviz 14's header undefines PRINTF_LIKE. */
+__attribute__((format(printf, 4, 5))) static void set(struct drawing *drawing, void *object, const char *name,
+                                                      const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
