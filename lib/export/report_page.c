@@ -4,12 +4,12 @@
 
 extern const char page_html[], theme_css[], parts_css[], pictures_css[];
 extern const char data_js[], figures_js[], elements_js[], address_js[], grid_js[], icicle_js[], graph_js[],
-    functions_js[], build_js[], memcheck_js[], changes_js[], trend_js[], overview_js[], main_js[];
+    functions_js[], build_js[], size_js[], memcheck_js[], changes_js[], trend_js[], overview_js[], main_js[];
 
 static const char *const styles[] = {theme_css, parts_css, pictures_css};
-static const char *const scripts[] = {data_js,    figures_js, elements_js,  address_js, grid_js,
-                                      icicle_js,  graph_js,   functions_js, build_js,   memcheck_js,
-                                      changes_js, trend_js,   overview_js,  main_js};
+static const char *const scripts[] = {data_js,     figures_js, elements_js,  address_js,  grid_js,
+                                      icicle_js,   graph_js,   functions_js, build_js,    size_js,
+                                      memcheck_js, changes_js, trend_js,     overview_js, main_js};
 
 static void list_string(struct text *list, struct span string)
 {

@@ -3,10 +3,18 @@ import { assertRestored, costs, jsonRows, names, openTab, pageTest, pluck, profk
 
 const phaseLog = (name, link, lower, parse) =>
   write(name, `Linker: ${link} msec\nLowering: ${lower} msec\nFrontend: ${parse} msec\n`);
-const OLD = [[1000, 800, 300], [1010, 790, 380], [990, 805, 250], [1005, 795, 340]]
-  .map((times, i) => phaseLog(`old${i}.log`, ...times));
-const NEW = [[1500, 600, 360], [1510, 610, 270], [1490, 595, 390], [1495, 605, 310]]
-  .map((times, i) => phaseLog(`new${i}.log`, ...times));
+const OLD = [
+  [1000, 800, 300],
+  [1010, 790, 380],
+  [990, 805, 250],
+  [1005, 795, 340],
+].map((times, i) => phaseLog(`old${i}.log`, ...times));
+const NEW = [
+  [1500, 600, 360],
+  [1510, 610, 270],
+  [1490, 595, 390],
+  [1495, 605, 310],
+].map((times, i) => phaseLog(`new${i}.log`, ...times));
 
 pageTest('a comparison has the figures of diff, for self and inclusive cost', async (page, open) => {
   const sides = 'words/callgrind.out --to words/callgrind-fixed.out';
@@ -14,9 +22,14 @@ pageTest('a comparison has the figures of diff, for self and inclusive cost', as
   const [, percent] = /-([\d.]+%) +\[total\]/.exec(profkit(`diff ${sides}`));
   assert.equal(await page.locator('h1').textContent(), `−${percent} ▼ shrank`);
   assert.match(await page.locator('.tiles').textContent(), /not tested for noise/);
-  for (const [tab, option] of [['Self changes', ''], ['Inclusive changes', ' --inclusive']]) {
+  for (const [tab, option] of [
+    ['Self changes', ''],
+    ['Inclusive changes', ' --inclusive'],
+  ]) {
     await openTab(page, tab);
-    const rows = jsonRows(`diff ${sides}${option}`).slice(1).filter((row) => row.status !== 'same');
+    const rows = jsonRows(`diff ${sides}${option}`)
+      .slice(1)
+      .filter((row) => row.status !== 'same');
     assert.deepEqual(await names(page), pluck(rows, 'name'));
     for (const column of ['old', 'new', 'change']) assert.deepEqual(await costs(page, column), pluck(rows, column));
   }
@@ -39,16 +52,25 @@ pageTest('a store shows one run, and the trend across them all', async (page, op
   assert.deepEqual(await costs(page, 'total_ms'), [1500, 600, 360]);
   await openTab(page, 'Trend');
   assert.deepEqual(await costs(page, 'value'), pluck(jsonRows('history --db runs.db'), 'value').reverse());
-  assert.deepEqual(await page.locator('figure', { hasText: 'Linker' }).locator('circle').allTextContents(),
-    ['@1 old0.log: 1.00 s', '@2 old1.log: 1.01 s', '@3 new0.log: 1.50 s']);
+  assert.deepEqual(await page.locator('figure', { hasText: 'Linker' }).locator('circle').allTextContents(), [
+    '@1 old0.log: 1.00 s',
+    '@2 old1.log: 1.01 s',
+    '@3 new0.log: 1.50 s',
+  ]);
   await open('@old1.log --db runs.db');
   assert.deepEqual(await costs(page, 'total_ms'), [1010, 790, 380]);
   await openTab(page, 'Trend');
   assert.deepEqual(await texts(page.locator('tr.chosen'), 'run'), ['@2']);
 });
 
-for (const input of ['words/callgrind.out', 'words/memcheck.xml', 'kotlin/build.log', 'kotlin/profile.html',
-  'compile/gcc.txt', 'kotlin/Shapes.kt']) {
+for (const input of [
+  'words/callgrind.out',
+  'words/memcheck.xml',
+  'kotlin/build.log',
+  'kotlin/profile.html',
+  'compile/gcc.txt',
+  'kotlin/Shapes.kt',
+]) {
   pageTest(`the trend follows the costliest rows of ${input}, and it compares with itself`, async (page, open) => {
     const store = `${input}.db`;
     profkit(`import ${input} --db ${store}`);

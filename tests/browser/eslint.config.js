@@ -13,14 +13,21 @@ export default [
     rules: {
       'no-undef': 'off',
       'no-unused-vars': ['error', { vars: 'local' }],
-      'no-restricted-properties': ['error', ...['innerHTML', 'outerHTML', 'insertAdjacentHTML', 'write']
-        .map((property) => ({ property, message: 'Names are text, and never markup.' }))],
+      'no-restricted-properties': [
+        'error',
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML', 'write'].map((property) => ({
+          property,
+          message: 'Names are text, and never markup.',
+        })),
+      ],
     },
   },
   {
     files: ['tests/browser/*.js'],
     languageOptions: {
-      globals: readOnly('Buffer URL console process document fetch getComputedStyle performance requestAnimationFrame setTimeout'),
+      globals: readOnly(
+        'Buffer URL console process document fetch getComputedStyle performance requestAnimationFrame setTimeout',
+      ),
     },
   },
 ];

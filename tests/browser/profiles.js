@@ -14,18 +14,29 @@ pageTest('a profile opens on its total and its costliest functions', async (page
 });
 
 for (const inputs of [WORDS, 'words/gmon.out words/words', 'words/gprof.txt', `${WORDS} --hide Index::find`]) {
-  pageTest(`the functions of ${inputs} have the figures of --json, written as the text has them`, async (page, open) => {
-    await open(inputs, 'tab=functions');
-    const rows = jsonRows(`flat ${inputs}`);
-    assert.deepEqual(await names(page), pluck(rows, 'name'));
-    for (const column of ['self', 'inclusive']) assert.deepEqual(await costs(page, column), pluck(rows, column));
-    for (const column of ['self', 'self_percent', 'calls']) {
-      const lines = profkit(`flat ${inputs} --columns ${column}`).split('\n').map((line) => line.trim());
-      const shown = (await texts(page, column)).filter(Boolean);
-      assert.deepEqual(shown, lines.slice(1).filter((line) => /^[<\d]/.test(line)));
-    }
-    assert.deepEqual((await texts(page, 'inclusive')).map((text) => Number(text.startsWith('~'))), pluck(rows, 'estimated'));
-  });
+  pageTest(
+    `the functions of ${inputs} have the figures of --json, written as the text has them`,
+    async (page, open) => {
+      await open(inputs, 'tab=functions');
+      const rows = jsonRows(`flat ${inputs}`);
+      assert.deepEqual(await names(page), pluck(rows, 'name'));
+      for (const column of ['self', 'inclusive']) assert.deepEqual(await costs(page, column), pluck(rows, column));
+      for (const column of ['self', 'self_percent', 'calls']) {
+        const lines = profkit(`flat ${inputs} --columns ${column}`)
+          .split('\n')
+          .map((line) => line.trim());
+        const shown = (await texts(page, column)).filter(Boolean);
+        assert.deepEqual(
+          shown,
+          lines.slice(1).filter((line) => /^[<\d]/.test(line)),
+        );
+      }
+      assert.deepEqual(
+        (await texts(page, 'inclusive')).map((text) => Number(text.startsWith('~'))),
+        pluck(rows, 'estimated'),
+      );
+    },
+  );
 }
 
 pageTest('sorting and searching pick the rows that the command line does', async (page, open) => {
@@ -55,8 +66,13 @@ pageTest('a function shows its callers, callees and hot lines, and leads on to t
   await assertRestored(page);
 
   await page.locator('.callers a').first().click();
-  assert.deepEqual(await names(page.locator('.callees'), 'callee'),
-    pluck(arcs.filter((arc) => arc.caller === callers[0].caller), 'callee'));
+  assert.deepEqual(
+    await names(page.locator('.callees'), 'callee'),
+    pluck(
+      arcs.filter((arc) => arc.caller === callers[0].caller),
+      'callee',
+    ),
+  );
   await page.goBack();
   assert.equal(await page.locator('.panel h2').textContent(), FIND);
 });
@@ -66,7 +82,7 @@ pageTest('the keyboard alone opens a function and comes back to its row', async 
   const tabTo = async (text) => {
     for (let presses = 0; presses < 30; presses++) {
       await page.keyboard.press('Tab');
-      if (await focused() === text) return page.keyboard.press('Enter');
+      if ((await focused()) === text) return page.keyboard.press('Enter');
     }
     assert.fail(`Tab does not reach ${text}`);
   };
@@ -106,7 +122,7 @@ pageTest('the flame graph says that it is inferred, has the widths of the export
   const folded = profkit(`export --to folded ${WORDS}`).trim().split('\n');
   const sum = (lines) => lines.reduce((total, line) => total + Number(line.split(' ').at(-1)), 0);
   const width = async (name) => (await page.getByRole('button', { name, exact: true }).boundingBox()).width;
-  const share = await width('load(Index&, int)') / await width('all');
+  const share = (await width('load(Index&, int)')) / (await width('all'));
   assert.ok(Math.abs(share - sum(folded.filter((line) => line.includes(';load('))) / sum(folded)) < 0.001);
   await page.getByRole('button', { name: 'load(Index&, int)' }).click();
   assert.equal(await width('load(Index&, int)'), await width('all'));
@@ -117,13 +133,28 @@ pageTest('the flame graph says that it is inferred, has the widths of the export
 });
 
 pageTest('the switch between events changes every figure', async (page, open) => {
-  const file = write('events.out', 'events: Bc Ir Dr\nfl=a.c\nfn=main\n1 0 70 1\ncfn=load\ncalls=2 5\n2 0 30 9\n' +
-    'fn=load\n5 0 30 9\n\ntotals: 0 100 10\n');
+  const file = write(
+    'events.out',
+    'events: Bc Ir Dr\nfl=a.c\nfn=main\n1 0 70 1\ncfn=load\ncalls=2 5\n2 0 30 9\n' +
+      'fn=load\n5 0 30 9\n\ntotals: 0 100 10\n',
+  );
   await open(file, 'tab=functions');
   assert.equal(await page.getByLabel('Event').inputValue(), 'Ir');
-  assert.deepEqual([await names(page), await costs(page, 'self')], [['main', 'load'], [70, 30]]);
+  assert.deepEqual(
+    [await names(page), await costs(page, 'self')],
+    [
+      ['main', 'load'],
+      [70, 30],
+    ],
+  );
   await page.getByLabel('Event').selectOption('Dr');
-  assert.deepEqual([await names(page), await costs(page, 'self')], [['load', 'main'], [9, 1]]);
+  assert.deepEqual(
+    [await names(page), await costs(page, 'self')],
+    [
+      ['load', 'main'],
+      [9, 1],
+    ],
+  );
   await page.getByRole('link', { name: 'load' }).click();
   assert.deepEqual(await costs(page.locator('.callers'), 'inclusive'), [9]);
   await assertRestored(page);

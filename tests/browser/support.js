@@ -28,8 +28,12 @@ export function write(name, content) {
 
 /** Runs a command, whose words have spaces between, in a directory of the scratch copy. */
 export function attempt(command, directory = '.') {
-  return spawnSync(process.env.PROFKIT, command.split(' '),
-    { cwd: join(scratch, directory), encoding: 'utf8', maxBuffer: 1 << 28, env: { ...process.env, PROFKIT_DB: '' } });
+  return spawnSync(process.env.PROFKIT, command.split(' '), {
+    cwd: join(scratch, directory),
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+    env: { ...process.env, PROFKIT_DB: '' },
+  });
 }
 
 export function profkit(command, directory) {
@@ -68,11 +72,15 @@ export const texts = (scope, column) => cellsOf(scope, column).allTextContents()
 
 /** Whole names, which a long one has only in its tooltip. */
 export const names = (scope, column = 'name') =>
-  cellsOf(scope, column).locator('.name').evaluateAll((spans) => spans.map((span) => span.title));
+  cellsOf(scope, column)
+    .locator('.name')
+    .evaluateAll((spans) => spans.map((span) => span.title));
 
 /** The unrounded figures in the tooltips of a column of costs. */
-export const costs = (scope, column) => cellsOf(scope, column).evaluateAll((cells) =>
-  cells.map((cell) => (cell.title ? parseFloat(cell.title.replaceAll(',', '')) : null)));
+export const costs = (scope, column) =>
+  cellsOf(scope, column).evaluateAll((cells) =>
+    cells.map((cell) => (cell.title ? parseFloat(cell.title.replaceAll(',', '')) : null)),
+  );
 
 export const pluck = (rows, column) => rows.map((row) => row[column]);
 

@@ -1,4 +1,4 @@
-/* A build: its tree, and its tasks, phases and passes. Also the size of its code. */
+/* A build: its tree, and its tasks, phases and passes. */
 
 /** @param {Row} row */
 function phaseLink(row) {
@@ -29,9 +29,19 @@ function treeCell(row) {
   const toggle = () => go(toggled('open', row.at));
   const indent = `margin-left:${row.level * 1.25}em`;
   return [
-    row.open === null ? html('span', { class: 'twig', style: indent }, nameSpan(row.name))
-      : html('button', { class: 'twig', style: indent, 'aria-expanded': String(row.open), 'data-focus': `twig ${row.at}`,
-        click: toggle }, nameSpan(row.name)),
+    row.open === null
+      ? html('span', { class: 'twig', style: indent }, nameSpan(row.name))
+      : html(
+          'button',
+          {
+            class: 'twig',
+            style: indent,
+            'aria-expanded': String(row.open),
+            'data-focus': `twig ${row.at}`,
+            click: toggle,
+          },
+          nameSpan(row.name),
+        ),
     row.count > 1 && phaseLink(row),
   ];
 }
@@ -44,8 +54,12 @@ function kindKey(kind) {
 /** @param {Column} name */
 function buildColumns(name) {
   return [
-    costColumn('total_ms', 'Total', 'ms'), shareColumn('percent', 'Share'), costColumn('self_ms', 'Self', 'ms'),
-    countColumn('count', 'Runs'), name, column('kind', 'Kind', 'text', (row) => kindKey(row.kind)),
+    costColumn('total_ms', 'Total', 'ms'),
+    shareColumn('percent', 'Share'),
+    costColumn('self_ms', 'Self', 'ms'),
+    countColumn('count', 'Runs'),
+    name,
+    column('kind', 'Kind', 'text', (row) => kindKey(row.kind)),
   ];
 }
 
@@ -54,10 +68,18 @@ function buildTab() {
   const { zoomed } = growTree(table, 'total_ms');
   const [rows, more] = paged(unfoldedRows(zoomed));
   return [
-    card(null, icicle(zoomed, { unit: 'ms', colourOf: (row) => row.kind, linkOf: phaseLink }),
-      aside([...groupRows(table.rows, (row) => row.kind).keys()].map(kindKey))),
-    card(null, plainGrid(buildColumns(column('name', 'Name', 'main', treeCell)), rows), more, leftOut(table, 'rows'),
-      notesOf(table).map((note) => aside(note))),
+    card(
+      null,
+      icicle(zoomed, { unit: 'ms', colourOf: (row) => row.kind, linkOf: phaseLink }),
+      aside([...groupRows(table.rows, (row) => row.kind).keys()].map(kindKey)),
+    ),
+    card(
+      null,
+      plainGrid(buildColumns(column('name', 'Name', 'main', treeCell)), rows),
+      more,
+      leftOut(table, 'rows'),
+      notesOf(table).map((note) => aside(note)),
+    ),
   ];
 }
 
@@ -67,22 +89,39 @@ function buildTab() {
  */
 function histogram(phase) {
   const width = Math.ceil((phase.max_ms - phase.min_ms + 1) / 40);
-  const bins = Array.from({ length: Math.floor((phase.max_ms - phase.min_ms) / width) + 1 },
-    (_, i) => ({ from: phase.min_ms + i * width, runs: 0 }));
+  const bins = Array.from({ length: Math.floor((phase.max_ms - phase.min_ms) / width) + 1 }, (_, i) => ({
+    from: phase.min_ms + i * width,
+    runs: 0,
+  }));
   for (const pair of phase.times_ms.split(' ')) {
     const [time, runs] = pair.split(':').map(Number);
     const bin = bins[Math.floor((time - phase.min_ms) / width)];
     if (bin) bin.runs += runs;
   }
   const most = largest(bins, 'runs');
-  return html('figure', { class: 'histogram' },
-    html('div', { class: 'bins' }, bins.map(({ from, runs }) => {
-      const label = `${counted(runs, 'run')} of ${countText(from)}${width > 1 ? `–${countText(from + width - 1)}` : ''} ms`;
-      return html('span', { title: label, role: 'img', 'aria-label': label },
-        runs > 0 && html('i', { style: `height:${(100 * runs) / most}%` }));
-    })),
-    html('figcaption', {}, html('span', {}, `${countText(phase.min_ms)} ms`),
-      html('span', {}, `the tallest bar is ${counted(most, 'run')}`), html('span', {}, `${countText(phase.max_ms)} ms`)));
+  return html(
+    'figure',
+    { class: 'histogram' },
+    html(
+      'div',
+      { class: 'bins' },
+      bins.map(({ from, runs }) => {
+        const label = `${counted(runs, 'run')} of ${countText(from)}${width > 1 ? `–${countText(from + width - 1)}` : ''} ms`;
+        return html(
+          'span',
+          { title: label, role: 'img', 'aria-label': label },
+          runs > 0 && html('i', { style: `height:${(100 * runs) / most}%` }),
+        );
+      }),
+    ),
+    html(
+      'figcaption',
+      {},
+      html('span', {}, `${countText(phase.min_ms)} ms`),
+      html('span', {}, `the tallest bar is ${counted(most, 'run')}`),
+      html('span', {}, `${countText(phase.max_ms)} ms`),
+    ),
+  );
 }
 
 /** @param {Row} phase */
@@ -90,12 +129,20 @@ function phasePanel(phase) {
   /** @type {(label: string, name: string) => Child} */
   const timeTile = (label, name) => phase[name] !== null && tile(label, costText(phase[name], 'ms'));
   return [
-    tiles(timeTile('Total', 'total_ms'), tile('Runs', countText(phase.count)), timeTile('Mean', 'avg_ms'),
-      timeTile('Deviation', 'stddev_ms')),
+    tiles(
+      timeTile('Total', 'total_ms'),
+      tile('Runs', countText(phase.count)),
+      timeTile('Mean', 'avg_ms'),
+      timeTile('Deviation', 'stddev_ms'),
+    ),
     html('h3', {}, 'Spread of its runs'),
     phase.times_ms && histogram(phase),
-    tiles(timeTile('Least', 'min_ms'), timeTile('Median', 'median_ms'), timeTile('95th percentile', 'p95_ms'),
-      timeTile('Most', 'max_ms')),
+    tiles(
+      timeTile('Least', 'min_ms'),
+      timeTile('Median', 'median_ms'),
+      timeTile('95th percentile', 'p95_ms'),
+      timeTile('Most', 'max_ms'),
+    ),
   ];
 }
 
@@ -103,11 +150,16 @@ function phasePanel(phase) {
 function phaseColumns(narrow) {
   const nested = tableOf('phases').rows.some((row) => row.self_ms !== row.total_ms);
   return [
-    costColumn('total_ms', 'Total', 'ms'), shareColumn('percent', 'Share'),
-    nested && costColumn('self_ms', 'Self', 'ms'), countColumn('count', 'Runs'),
-    !narrow && costColumn('median_ms', 'Median', 'ms'), !narrow && costColumn('max_ms', 'Most', 'ms'),
-    column('name', 'Phase', 'main', (row) =>
-      [rowLink('phases', row.at, row.name), row.root > 0 && tag('whole compilation')]),
+    costColumn('total_ms', 'Total', 'ms'),
+    shareColumn('percent', 'Share'),
+    nested && costColumn('self_ms', 'Self', 'ms'),
+    countColumn('count', 'Runs'),
+    !narrow && costColumn('median_ms', 'Median', 'ms'),
+    !narrow && costColumn('max_ms', 'Most', 'ms'),
+    column('name', 'Phase', 'main', (row) => [
+      rowLink('phases', row.at, row.name),
+      row.root > 0 && tag('whole compilation'),
+    ]),
   ];
 }
 
@@ -115,7 +167,9 @@ function phasesTab() {
   const table = tableOf('phases');
   const chosen = table.rows[Number(address.row)];
   const list = grid(table, {
-    noun: 'phases', columns: phaseColumns(chosen !== undefined), sorted: 'total_ms',
+    noun: 'phases',
+    columns: phaseColumns(chosen !== undefined),
+    sorted: 'total_ms',
     markOf: (row) => (row === chosen ? 'chosen' : ''),
   });
   return [withPanel(list, chosen?.name, () => phasePanel(chosen))];
@@ -123,10 +177,15 @@ function phasesTab() {
 
 function passColumns() {
   return [
-    costColumn('wall_s', 'Wall', 'seconds'), shareColumn('percent', 'Share'), costColumn('user_s', 'User', 'seconds'),
-    costColumn('system_s', 'System', 'seconds'), countColumn('count', 'Runs'),
-    column('name', 'Pass', 'main', (row) =>
-      [nameSpan(row.name), row.wrapper > 0 && tag('wrapper', '', 'It contains other rows, so it is in no total')]),
+    costColumn('wall_s', 'Wall', 'seconds'),
+    shareColumn('percent', 'Share'),
+    costColumn('user_s', 'User', 'seconds'),
+    costColumn('system_s', 'System', 'seconds'),
+    countColumn('count', 'Runs'),
+    column('name', 'Pass', 'main', (row) => [
+      nameSpan(row.name),
+      row.wrapper > 0 && tag('wrapper', '', 'It contains other rows, so it is in no total'),
+    ]),
     column('max_instance', 'Costliest', 'figure', (row) => `#${row.max_instance}`),
   ];
 }
@@ -135,23 +194,43 @@ function passesTab() {
   const table = tableOf('passes');
   const reports = [...groupRows(table.rows, (row) => row.report)];
   const [title, rows] = reports[Number(address.report)] ?? reports[0];
-  const choice = reports.length === 1 ? html('b', {}, title) : html('select', {
-    'aria-label': 'Report', 'data-focus': 'report', change: (event) => go({ report: event.target.value, rows: null }),
-  }, reports.map(([each], i) => html('option', { value: i, selected: each === title }, each)));
+  const choice =
+    reports.length === 1
+      ? html('b', {}, title)
+      : html(
+          'select',
+          {
+            'aria-label': 'Report',
+            'data-focus': 'report',
+            change: (event) => go({ report: event.target.value, rows: null }),
+          },
+          reports.map(([each], i) => html('option', { value: i, selected: each === title }, each)),
+        );
   return [grid(table, { noun: 'passes', columns: passColumns(), rows, sorted: 'wall_s', tools: [choice] })];
 }
 
 function detailsTab() {
-  return [grid(tableOf('details'), {
-    noun: 'rows',
-    columns: [costColumn('wall_s', 'Wall', 'seconds'), shareColumn('percent', 'Share'), countColumn('count', 'Runs'),
-      column('name', 'Event', 'text'), nameColumn('detail', 'Of')],
-  })];
+  return [
+    grid(tableOf('details'), {
+      noun: 'rows',
+      columns: [
+        costColumn('wall_s', 'Wall', 'seconds'),
+        shareColumn('percent', 'Share'),
+        countColumn('count', 'Runs'),
+        column('name', 'Event', 'text'),
+        nameColumn('detail', 'Of'),
+      ],
+    }),
+  ];
 }
 
 function taskColumns() {
-  return [costColumn('duration_ms', 'Time', 'ms'), shareColumn('percent', 'Share'), nameColumn('task', 'Task'),
-    column('outcome', 'Outcome', 'text')];
+  return [
+    costColumn('duration_ms', 'Time', 'ms'),
+    shareColumn('percent', 'Share'),
+    nameColumn('task', 'Task'),
+    column('outcome', 'Outcome', 'text'),
+  ];
 }
 
 function tasksTab() {
@@ -162,35 +241,34 @@ function buildSummary() {
   const kinds = ['tasks', 'phases', 'passes'].filter(hasTable);
   const passes = tableOf('passes').rows;
   /** @type {(key: string, columns: (Column | false)[], rows: Row[]) => Child} */
-  const costliest = (key, columns, rows) => hasTable(key) && card(`Costliest ${key}`,
-    plainGrid(columns, rows.slice(0, kinds.length > 1 ? SUMMARY_ROWS / 2 : SUMMARY_ROWS)),
-    kinds.length === 1 ? null : [
-      aside(`Shares are of the ${amountText(tableOf(key).whole ?? 0, tableOf(key).unit)} in `,
-        key === 'passes' ? `“${passes[0].report}”.` : `all ${key}.`),
-      ...tableOf(key).notes.map((note) => message(note))],
-    moreLink(key, `All ${key}`));
+  const costliest = (key, columns, rows) =>
+    hasTable(key) &&
+    card(
+      `Costliest ${key}`,
+      plainGrid(columns, rows.slice(0, kinds.length > 1 ? SUMMARY_ROWS / 2 : SUMMARY_ROWS)),
+      kinds.length === 1
+        ? null
+        : [
+            aside(
+              `Shares are of the ${amountText(tableOf(key).whole ?? 0, tableOf(key).unit)} in `,
+              key === 'passes' ? `“${passes[0].report}”.` : `all ${key}.`,
+            ),
+            ...tableOf(key).notes.map((note) => message(note)),
+          ],
+      moreLink(key, `All ${key}`),
+    );
   return [
     headline(tableOf(kinds.length > 1 && hasTable('build') ? 'build' : kinds[0])),
     costliest('tasks', taskColumns(), tableOf('tasks').rows),
-    costliest('phases', phaseColumns(false), tableOf('phases').rows.filter((row) => !row.root || row.self_ms === row.total_ms)),
-    costliest('passes', passColumns(), passes.filter((row) => row.report === passes[0].report && !row.wrapper)),
+    costliest(
+      'phases',
+      phaseColumns(false),
+      tableOf('phases').rows.filter((row) => !row.root || row.self_ms === row.total_ms),
+    ),
+    costliest(
+      'passes',
+      passColumns(),
+      passes.filter((row) => row.report === passes[0].report && !row.wrapper),
+    ),
   ];
-}
-
-/** @param {string} label */
-function sizeColumns(label) {
-  return [countColumn('files', 'Files'), countColumn('lines', 'Lines'), countColumn('code', 'Code'),
-    countColumn('comment', 'Comment'), countColumn('blank', 'Blank'), costColumn('ir_bytes', 'IR', 'bytes'),
-    nameColumn('name', label), column('kind', 'Kind', 'text')];
-}
-
-function filesTab() {
-  return [grid(tableOf('files'), { noun: 'files', columns: sizeColumns('File'), sorted: 'lines' })];
-}
-
-function sizeSummary() {
-  const table = tableOf('size');
-  const [rows, more] = paged(table.rows, 'sizes', SUMMARY_ROWS);
-  return [headline(table), card('Largest inputs', plainGrid(sizeColumns('Input'), rows), more, leftOut(table, 'inputs'),
-    hasTable('files') && moreLink('files', 'All files'))];
 }

@@ -81,7 +81,12 @@ function nameSpan(name) {
 function rowName(name, view) {
   const cut = view === 'build' ? name.lastIndexOf(' > ', name.length - (name.endsWith('[other]') ? 11 : 0)) : -1;
   if (cut < 0) return nameSpan(name);
-  return html('span', { class: 'name', title: name }, name.slice(cut + 3), html('small', {}, ` in ${name.slice(0, cut)}`));
+  return html(
+    'span',
+    { class: 'name', title: name },
+    name.slice(cut + 3),
+    html('small', {}, ` in ${name.slice(0, cut)}`),
+  );
 }
 
 /**
@@ -139,8 +144,11 @@ function leftOut(table, rows, unit = table.unit) {
   const { rows: count, sum, most } = table.leftOut;
   const together = sum === null ? '' : ` Their own costs add up to ${amountText(sum, unit)}.`;
   const each = most === null ? '' : ` None is known to be over ${amountText(most, unit)}.`;
-  return html('p', { class: 'aside left-out' },
-    `Left out to keep this page small: ${countText(count)} ${rows}.${together}${each} The command line has them all.`);
+  return html(
+    'p',
+    { class: 'aside left-out' },
+    `Left out to keep this page small: ${countText(count)} ${rows}.${together}${each} The command line has them all.`,
+  );
 }
 
 /**
@@ -150,7 +158,11 @@ function leftOut(table, rows, unit = table.unit) {
  */
 function searchBox(label, update) {
   const box = html('input', {
-    type: 'search', placeholder: `${label}  ( / )`, 'aria-label': label, 'data-focus': 'search', spellcheck: 'false',
+    type: 'search',
+    placeholder: `${label}  ( / )`,
+    'aria-label': label,
+    'data-focus': 'search',
+    spellcheck: 'false',
     value: address.q,
     input: () => {
       remember({ q: box.value, rows: null });

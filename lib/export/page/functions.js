@@ -25,8 +25,12 @@ function functionColumns(table, narrow) {
 
 /** @param {Row[]} rows */
 function estimatesNote(rows) {
-  return rows.some((row) => row.estimated) &&
-    aside('~ marks an estimate. From gprof it assumes that every call costs the same; inside a cycle it is a lower bound.');
+  return (
+    rows.some((row) => row.estimated) &&
+    aside(
+      '~ marks an estimate. From gprof it assumes that every call costs the same; inside a cycle it is a lower bound.',
+    )
+  );
 }
 
 /**
@@ -47,8 +51,13 @@ function arcList(chosen, end) {
       arc.indirect > 0 && tag('indirect', '', 'Through functions that --hide took out'),
     ]),
   ];
-  return html('div', { class: `${end}s` }, html('h3', {}, end === 'caller' ? 'Callers' : 'Callees'),
-    arcs.length ? plainGrid(columns, shown) : aside(table.leftOut ? 'None that this page had room for.' : 'None.'), more);
+  return html(
+    'div',
+    { class: `${end}s` },
+    html('h3', {}, end === 'caller' ? 'Callers' : 'Callees'),
+    arcs.length ? plainGrid(columns, shown) : aside(table.leftOut ? 'None that this page had room for.' : 'None.'),
+    more,
+  );
 }
 
 /**
@@ -58,25 +67,41 @@ function arcList(chosen, end) {
  * @param {Row[]} costs All of the function's lines.
  */
 function sourceBlock(file, hot, costs) {
-  const texts = new Map(tableOf('source').rows.filter((row) => row.file === file).map((row) => [row.line, row.text]));
+  const texts = new Map(
+    tableOf('source')
+      .rows.filter((row) => row.file === file)
+      .map((row) => [row.line, row.text]),
+  );
   const costOf = new Map(costs.filter((row) => row.file === file).map((row) => [row.line, row]));
   const numbers = new Set(hot.map((row) => row.line));
-  for (const near of texts.keys()) if (hot.some(({ line }) => Math.abs(line - near) <= report.context)) numbers.add(near);
-  const rows = [...numbers].sort((a, b) => a - b)
+  for (const near of texts.keys())
+    if (hot.some(({ line }) => Math.abs(line - near) <= report.context)) numbers.add(near);
+  const rows = [...numbers]
+    .sort((a, b) => a - b)
     .map((line) => ({ ...costOf.get(line), line, text: texts.get(line) ?? '' }));
   const hottest = largest(costs, 'self');
   /** @param {Row} row */
-  const markOf = (row) => (row.self >= hottest / 2 ? 'hot ' : row.self >= hottest / 10 ? 'warm ' : '') +
+  const markOf = (row) =>
+    (row.self >= hottest / 2 ? 'hot ' : row.self >= hottest / 10 ? 'warm ' : '') +
     (texts.size && row !== rows[0] && !numbers.has(row.line - 1) ? 'after-gap' : '');
-  return html('div', { class: 'source' },
-    aside(html('code', {}, file),
-      !texts.size && ` was not found (see --source-dir)${tableOf('source').leftOut ? ', or was left out' : ''}`),
-    plainGrid([
-      costColumn('self', 'Self', tableOf('lines').unit),
-      column('self_percent', 'Of total', 'figure', (row) => percentText(row.self_percent)),
-      column('line', 'Line', 'figure'),
-      column('text', texts.size ? 'Source' : '', 'main', (row) => html('code', {}, row.text)),
-    ], rows, markOf));
+  return html(
+    'div',
+    { class: 'source' },
+    aside(
+      html('code', {}, file),
+      !texts.size && ` was not found (see --source-dir)${tableOf('source').leftOut ? ', or was left out' : ''}`,
+    ),
+    plainGrid(
+      [
+        costColumn('self', 'Self', tableOf('lines').unit),
+        column('self_percent', 'Of total', 'figure', (row) => percentText(row.self_percent)),
+        column('line', 'Line', 'figure'),
+        column('text', texts.size ? 'Source' : '', 'main', (row) => html('code', {}, row.text)),
+      ],
+      rows,
+      markOf,
+    ),
+  );
 }
 
 /** @param {Row} chosen */
@@ -84,10 +109,19 @@ function hotLines(chosen) {
   const table = tableOf('lines');
   const costs = table.rows.filter((row) => row.id === chosen.id && row.file && row.line);
   const [hot, more] = paged(costs, 'lines', HOT_LINES);
-  return costs.length > 0 && html('div', { class: 'lines' }, html('h3', {}, 'Hot lines'),
-    [...groupRows(hot, (row) => row.file)].map(([file, rows]) => sourceBlock(file, rows, costs)), more,
-    notesOf(tableOf('source')).filter((note) => hot.some((row) => note.includes(baseName(row.file))))
-      .map((note) => message(note)));
+  return (
+    costs.length > 0 &&
+    html(
+      'div',
+      { class: 'lines' },
+      html('h3', {}, 'Hot lines'),
+      [...groupRows(hot, (row) => row.file)].map(([file, rows]) => sourceBlock(file, rows, costs)),
+      more,
+      notesOf(tableOf('source'))
+        .filter((note) => hot.some((row) => note.includes(baseName(row.file))))
+        .map((note) => message(note)),
+    )
+  );
 }
 
 /**
@@ -97,14 +131,29 @@ function hotLines(chosen) {
 function functionPanel(chosen, unit) {
   const hasCalls = hasTable('calls');
   /** @type {(label: string, name: string) => Child} */
-  const costTile = (label, name) => chosen[name] !== null &&
-    tile(label, estimateMark(chosen, name) + costText(chosen[name], unit),
-      chosen[`${name}_percent`] !== null && `${estimateMark(chosen, name)}${percentText(chosen[`${name}_percent`])} of the total`);
+  const costTile = (label, name) =>
+    chosen[name] !== null &&
+    tile(
+      label,
+      estimateMark(chosen, name) + costText(chosen[name], unit),
+      chosen[`${name}_percent`] !== null &&
+        `${estimateMark(chosen, name)}${percentText(chosen[`${name}_percent`])} of the total`,
+    );
   return [
-    aside([chosen.file && chosen.file + (chosen.line ? `:${chosen.line}` : ''), chosen.object,
-      chosen.cycle && `in cycle ${chosen.cycle}`].filter(Boolean).join(' · ')),
-    tiles(costTile('Self', 'self'), hasCalls && costTile('Inclusive', 'inclusive'),
-      hasCalls && chosen.calls !== null && tile('Calls', countText(chosen.calls))),
+    aside(
+      [
+        chosen.file && chosen.file + (chosen.line ? `:${chosen.line}` : ''),
+        chosen.object,
+        chosen.cycle && `in cycle ${chosen.cycle}`,
+      ]
+        .filter(Boolean)
+        .join(' · '),
+    ),
+    tiles(
+      costTile('Self', 'self'),
+      hasCalls && costTile('Inclusive', 'inclusive'),
+      hasCalls && chosen.calls !== null && tile('Calls', countText(chosen.calls)),
+    ),
     hasCalls ? [arcList(chosen, 'caller'), arcList(chosen, 'callee')] : aside(tableOf('calls').missing),
     hotLines(chosen),
     leftOut(tableOf('calls'), 'pairs of caller and callee, in the whole profile'),
@@ -117,7 +166,9 @@ function functionsTab() {
   const table = tableOf('functions');
   const chosen = table.rows.find((row) => String(row.id) === address.row);
   const list = grid(table, {
-    noun: 'functions', columns: functionColumns(table, chosen !== undefined), sorted: 'self',
+    noun: 'functions',
+    columns: functionColumns(table, chosen !== undefined),
+    sorted: 'self',
     markOf: (row) => (row === chosen ? 'chosen' : ''),
   });
   furnish(list, {}, [hasTable('calls') && estimatesNote(table.rows)]);
@@ -132,7 +183,12 @@ function functionsSummary() {
   const rows = table.rows.slice(0, SUMMARY_ROWS);
   return [
     headline(table),
-    card('Costliest functions', plainGrid(functionColumns(table, false), rows),
-      hasTable('calls') && estimatesNote(rows), moreLink('functions', 'All functions'), leftOut(table, 'functions')),
+    card(
+      'Costliest functions',
+      plainGrid(functionColumns(table, false), rows),
+      hasTable('calls') && estimatesNote(rows),
+      moreLink('functions', 'All functions'),
+      leftOut(table, 'functions'),
+    ),
   ];
 }

@@ -2,8 +2,25 @@
 
 const LEGIBLE_SCALE = 0.9;
 const SHAPES = new Set(['g', 'path', 'polygon', 'polyline', 'ellipse', 'text']);
-const SHAPE_ATTRIBUTES = ['class', 'transform', 'd', 'points', 'cx', 'cy', 'rx', 'ry', 'x', 'y', 'fill', 'stroke',
-  'stroke-width', 'stroke-dasharray', 'text-anchor', 'font-size', 'font-weight'];
+const SHAPE_ATTRIBUTES = [
+  'class',
+  'transform',
+  'd',
+  'points',
+  'cx',
+  'cy',
+  'rx',
+  'ry',
+  'x',
+  'y',
+  'fill',
+  'stroke',
+  'stroke-width',
+  'stroke-dasharray',
+  'text-anchor',
+  'font-size',
+  'font-weight',
+];
 
 /**
  * Copies only shapes and text, so that nothing in the picture can run or load, whoever made it.
@@ -14,11 +31,15 @@ function copyShape(drawn) {
   const isLink = drawn.localName === 'a';
   if (!isLink && !SHAPES.has(drawn.localName)) return null;
   const tooltip = isLink && drawn.getAttribute('xlink:title')?.trim();
-  return svg(isLink ? 'g' : drawn.localName,
-    { ...Object.fromEntries(SHAPE_ATTRIBUTES.map((name) => [name, drawn.getAttribute(name)])),
-      'data-item': /^item(\d+)$/.exec(drawn.id)?.[1] },
+  return svg(
+    isLink ? 'g' : drawn.localName,
+    {
+      ...Object.fromEntries(SHAPE_ATTRIBUTES.map((name) => [name, drawn.getAttribute(name)])),
+      'data-item': /^item(\d+)$/.exec(drawn.id)?.[1],
+    },
     tooltip && svg('title', {}, tooltip),
-    drawn.localName === 'text' ? drawn.textContent : [...drawn.children].map(copyShape));
+    drawn.localName === 'text' ? drawn.textContent : [...drawn.children].map(copyShape),
+  );
 }
 
 /**
@@ -32,12 +53,17 @@ function openingView(picture, width, height) {
   const fitted = Math.min(roomWidth / width, roomHeight / height);
   /** @param {Element} node */
   const outline = (node) => Number(node.querySelector('[stroke-width]')?.getAttribute('stroke-width'));
-  const label = [...picture.querySelectorAll('.node')].sort((a, b) => outline(b) - outline(a))[0]?.querySelector('text');
+  const label = [...picture.querySelectorAll('.node')]
+    .sort((a, b) => outline(b) - outline(a))[0]
+    ?.querySelector('text');
   if (fitted >= 0.7 || !label) return null;
   /** @type {(at: number, size: number, room: number) => number} */
   const inside = (at, size, room) => (size <= room ? size / 2 : Math.min(Math.max(at, room / 2), size - room / 2));
-  return [inside(Number(label.getAttribute('x')), width, roomWidth / LEGIBLE_SCALE),
-    inside(height + Number(label.getAttribute('y')), height, roomHeight / LEGIBLE_SCALE), LEGIBLE_SCALE / fitted];
+  return [
+    inside(Number(label.getAttribute('x')), width, roomWidth / LEGIBLE_SCALE),
+    inside(height + Number(label.getAttribute('y')), height, roomHeight / LEGIBLE_SCALE),
+    LEGIBLE_SCALE / fitted,
+  ];
 }
 
 /**
@@ -51,10 +77,13 @@ function graphCamera(picture, drawnWidth, drawnHeight) {
   const whole = [drawnWidth / 2, drawnHeight / 2, 1];
   const saved = (address.camera ?? '').split('_').map(Number);
   const isSaved = saved.length === 3 && saved.every(Number.isFinite) && saved[2] > 0;
-  let [x, y, zoom] = isSaved ? saved : openingView(picture, width, height) ?? whole;
+  let [x, y, zoom] = isSaved ? saved : (openingView(picture, width, height) ?? whole);
   let timer = 0;
   const aim = () =>
-    picture.setAttribute('viewBox', [x - width / zoom / 2, y - height / zoom / 2, width / zoom, height / zoom].join(' '));
+    picture.setAttribute(
+      'viewBox',
+      [x - width / zoom / 2, y - height / zoom / 2, width / zoom, height / zoom].join(' '),
+    );
   const moved = () => {
     aim();
     clearTimeout(timer); // browsers limit how often the address may change
@@ -90,35 +119,46 @@ function graphCamera(picture, drawnWidth, drawnHeight) {
 function steerGraph(picture, camera) {
   /** @type {Record<string, () => void>} */
   const keys = {
-    ArrowLeft: () => camera.pan(-80, 0), ArrowRight: () => camera.pan(80, 0),
-    ArrowUp: () => camera.pan(0, -80), ArrowDown: () => camera.pan(0, 80),
-    '+': () => camera.magnify(1.4), '=': () => camera.magnify(1.4), '-': () => camera.magnify(1 / 1.4),
+    ArrowLeft: () => camera.pan(-80, 0),
+    ArrowRight: () => camera.pan(80, 0),
+    ArrowUp: () => camera.pan(0, -80),
+    ArrowDown: () => camera.pan(0, 80),
+    '+': () => camera.magnify(1.4),
+    '=': () => camera.magnify(1.4),
+    '-': () => camera.magnify(1 / 1.4),
     0: () => camera.fit(),
   };
   let [lastX, lastY, dragged] = [0, 0, 0];
-  furnish(picture, {
-    keydown: (/** @type {KeyboardEvent} */ event) => {
-      if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      keys[event.key]();
+  furnish(
+    picture,
+    {
+      keydown: (/** @type {KeyboardEvent} */ event) => {
+        if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+        event.preventDefault();
+        keys[event.key]();
+      },
+      wheel: (/** @type {WheelEvent} */ event) => {
+        const box = picture.getBoundingClientRect();
+        event.preventDefault();
+        camera.magnify(
+          Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)),
+          event.clientX - box.x - box.width / 2,
+          event.clientY - box.y - box.height / 2,
+        );
+      },
+      pointerdown: (/** @type {PointerEvent} */ event) => {
+        [lastX, lastY, dragged] = [event.clientX, event.clientY, 0];
+      },
+      pointermove: (/** @type {PointerEvent} */ event) => {
+        if (event.buttons !== 1 || !event.isPrimary) return;
+        dragged += Math.hypot(event.clientX - lastX, event.clientY - lastY);
+        if (dragged > 4) picture.setPointerCapture(event.pointerId); // so the end of a drag clicks no node
+        camera.pan(lastX - event.clientX, lastY - event.clientY);
+        [lastX, lastY] = [event.clientX, event.clientY];
+      },
     },
-    wheel: (/** @type {WheelEvent} */ event) => {
-      const box = picture.getBoundingClientRect();
-      event.preventDefault();
-      camera.magnify(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)),
-        event.clientX - box.x - box.width / 2, event.clientY - box.y - box.height / 2);
-    },
-    pointerdown: (/** @type {PointerEvent} */ event) => {
-      [lastX, lastY, dragged] = [event.clientX, event.clientY, 0];
-    },
-    pointermove: (/** @type {PointerEvent} */ event) => {
-      if (event.buttons !== 1 || !event.isPrimary) return;
-      dragged += Math.hypot(event.clientX - lastX, event.clientY - lastY);
-      if (dragged > 4) picture.setPointerCapture(event.pointerId); // so the end of a drag clicks no node
-      camera.pan(lastX - event.clientX, lastY - event.clientY);
-      [lastX, lastY] = [event.clientX, event.clientY];
-    },
-  }, []);
+    [],
+  );
 }
 
 /**
@@ -129,14 +169,23 @@ function linkFunctions(picture, camera) {
   picture.addEventListener('keyup', ({ key, target }) => {
     if (key !== 'Tab' || target === picture || !(target instanceof Element)) return;
     const [node, view] = [target.getBoundingClientRect(), picture.getBoundingClientRect()];
-    camera.pan((node.left + node.right - view.left - view.right) / 2, (node.top + node.bottom - view.top - view.bottom) / 2);
+    camera.pan(
+      (node.left + node.right - view.left - view.right) / 2,
+      (node.top + node.bottom - view.top - view.bottom) / 2,
+    );
   });
   for (const node of picture.querySelectorAll('[data-item]')) {
     const open = () => go({ tab: 'functions', row: node.getAttribute('data-item') });
-    furnish(node, {
-      tabindex: 0, role: 'link', click: open,
-      keydown: (/** @type {KeyboardEvent} */ event) => event.key === 'Enter' && open(),
-    }, []);
+    furnish(
+      node,
+      {
+        tabindex: 0,
+        role: 'link',
+        click: open,
+        keydown: (/** @type {KeyboardEvent} */ event) => event.key === 'Enter' && open(),
+      },
+      [],
+    );
   }
 }
 
@@ -144,8 +193,11 @@ function graphTab() {
   const drawn = new DOMParser().parseFromString(report.svg, 'text/html').querySelector('svg');
   const [, , width, height] = (drawn?.getAttribute('viewBox') ?? '').split(' ').map(Number);
   if (!drawn || !(width > 0 && height > 0)) return [message('The graph that was given to this page is not SVG.')];
-  const picture = svg('svg', { class: 'drawing', tabindex: 0, role: 'group', 'aria-label': 'Graph', 'data-focus': 'graph' },
-    [...drawn.children].map(copyShape));
+  const picture = svg(
+    'svg',
+    { class: 'drawing', tabindex: 0, role: 'group', 'aria-label': 'Graph', 'data-focus': 'graph' },
+    [...drawn.children].map(copyShape),
+  );
   picture.querySelector('.graph > polygon, .graph > g:not([class]) polygon')?.remove(); // the white background
   const camera = graphCamera(picture, width, height);
   steerGraph(picture, camera);
@@ -153,10 +205,17 @@ function graphTab() {
   return [
     (address.event ?? firstEvent) !== firstEvent &&
       message(`This graph is of ${firstEvent}. For one of ${address.event}, make the report with --metric.`),
-    card(null, html('div', { class: 'tools' },
-      button('+', () => camera.magnify(1.4), { 'aria-label': 'Zoom in' }),
-      button('−', () => camera.magnify(1 / 1.4), { 'aria-label': 'Zoom out' }),
-      button('Fit', () => camera.fit()),
-      html('span', { class: 'count' }, 'Drag and scroll, or use the arrows, +, − and 0')), picture),
+    card(
+      null,
+      html(
+        'div',
+        { class: 'tools' },
+        button('+', () => camera.magnify(1.4), { 'aria-label': 'Zoom in' }),
+        button('−', () => camera.magnify(1 / 1.4), { 'aria-label': 'Zoom out' }),
+        button('Fit', () => camera.fit()),
+        html('span', { class: 'count' }, 'Drag and scroll, or use the arrows, +, − and 0'),
+      ),
+      picture,
+    ),
   ];
 }

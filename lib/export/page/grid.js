@@ -57,8 +57,10 @@ function countColumn(name, label) {
  * @param {string} label
  */
 function shareColumn(name, label, kind = '') {
-  return column(name, label, 'share', (row) =>
-    [html('span', {}, estimateMark(row, name) + percentText(row[name])), bar(row[name], kind)]);
+  return column(name, label, 'share', (row) => [
+    html('span', {}, estimateMark(row, name) + percentText(row[name])),
+    bar(row[name], kind),
+  ]);
 }
 
 /**
@@ -75,7 +77,8 @@ function nameColumn(name, label) {
  * @param {Row[]} rows
  */
 function knownColumns(columns, rows) {
-  return columns.filter((each) => each !== false)
+  return columns
+    .filter((each) => each !== false)
     .filter((each) => each.kind === 'main' || rows.some((row) => (row[each.name] ?? '') !== ''));
 }
 
@@ -85,11 +88,18 @@ function knownColumns(columns, rows) {
  * @param {string} [mark] A class.
  */
 function gridRow(columns, row, mark) {
-  return html('tr', { class: mark || null }, columns.map(({ name, kind, show, exact }) => {
-    const known = (row[name] ?? null) !== null;
-    return html('td', { class: kind, 'data-column': name, title: known && exact?.(row) },
-      known && (kind === 'main' || kind === 'share' ? html('div', {}, show(row)) : show(row)));
-  }));
+  return html(
+    'tr',
+    { class: mark || null },
+    columns.map(({ name, kind, show, exact }) => {
+      const known = (row[name] ?? null) !== null;
+      return html(
+        'td',
+        { class: kind, 'data-column': name, title: known && exact?.(row) },
+        known && (kind === 'main' || kind === 'share' ? html('div', {}, show(row)) : show(row)),
+      );
+    }),
+  );
 }
 
 /**
@@ -99,9 +109,28 @@ function gridRow(columns, row, mark) {
  */
 function plainGrid(wanted, rows, markOf) {
   const columns = knownColumns(wanted, rows);
-  return html('div', { class: 'scroller' }, html('table', {},
-    html('thead', {}, html('tr', {}, columns.map((each) => html('th', { class: each.kind, scope: 'col' }, each.label)))),
-    html('tbody', {}, rows.map((row) => gridRow(columns, row, markOf?.(row))))));
+  return html(
+    'div',
+    { class: 'scroller' },
+    html(
+      'table',
+      {},
+      html(
+        'thead',
+        {},
+        html(
+          'tr',
+          {},
+          columns.map((each) => html('th', { class: each.kind, scope: 'col' }, each.label)),
+        ),
+      ),
+      html(
+        'tbody',
+        {},
+        rows.map((row) => gridRow(columns, row, markOf?.(row))),
+      ),
+    ),
+  );
 }
 
 /**
@@ -117,8 +146,16 @@ function paged(rows, key = 'rows', first = PAGE_ROWS) {
     remember({ [key]: count + Math.max(count, PAGE_ROWS) });
     showPage();
   };
-  return [rows.slice(0, count), rows.length > count && html('p', { class: 'more' },
-    button('Show more', more, { 'data-focus': `more ${key}` }), ` ${countText(count)} of ${countText(rows.length)}`)];
+  return [
+    rows.slice(0, count),
+    rows.length > count &&
+      html(
+        'p',
+        { class: 'more' },
+        button('Show more', more, { 'data-focus': `more ${key}` }),
+        ` ${countText(count)} of ${countText(rows.length)}`,
+      ),
+  ];
 }
 
 /**
@@ -131,7 +168,8 @@ function sortedRows(rows, columns) {
   if (!name) return rows;
   const sign = address.order === 'ascending' ? 1 : -1;
   return [...rows].sort(({ [name]: a }, { [name]: b }) =>
-    a === b ? 0 : a === null ? 1 : b === null ? -1 : a < b ? -sign : sign);
+    a === b ? 0 : a === null ? 1 : b === null ? -1 : a < b ? -sign : sign,
+  );
 }
 
 /**
@@ -140,11 +178,18 @@ function sortedRows(rows, columns) {
  * @param {string} [sorted] The column that the table itself falls by.
  */
 function sortingHead(table, { name, label, kind }, sorted) {
-  const order = address.sort ? address.sort === name && (address.order ?? 'descending') : name === sorted && 'descending';
+  const order = address.sort
+    ? address.sort === name && (address.order ?? 'descending')
+    : name === sorted && 'descending';
   const rises = order ? order === 'descending' : kind === 'main' || kind === 'text';
-  return html('th', { class: kind, scope: 'col', 'aria-sort': order },
-    button(label, () => go({ sort: name, order: rises ? 'ascending' : null }),
-      { 'data-focus': `sort ${name}`, title: table.columns.find((each) => each.name === name)?.help }));
+  return html(
+    'th',
+    { class: kind, scope: 'col', 'aria-sort': order },
+    button(label, () => go({ sort: name, order: rises ? 'ascending' : null }), {
+      'data-focus': `sort ${name}`,
+      title: table.columns.find((each) => each.name === name)?.help,
+    }),
+  );
 }
 
 /**
@@ -166,16 +211,39 @@ function grid(table, { noun, columns: wanted, rows = table.rows, sorted, tools =
     const matches = searchTest();
     const found = address.q ? ordered.filter((row) => matches(texts.map((name) => row[name]).join('\n'))) : ordered;
     const [shown, more] = paged(found);
-    refill(body, shown.map((row) => gridRow(columns, row, markOf?.(row))));
+    refill(
+      body,
+      shown.map((row) => gridRow(columns, row, markOf?.(row))),
+    );
     refill(count, `${address.q ? `${countText(found.length)} of ` : ''}${countText(rows.length)} ${noun}`);
     refill(end, more, !found.length && aside(address.q ? 'Nothing matches.' : 'There are none.'));
   };
   update();
-  return card(null,
+  return card(
+    null,
     html('div', { class: 'tools' }, searchBox(`Search ${noun}`, update), tools, count),
-    html('div', { class: 'scroller' }, html('table', { class: 'grid' },
-      html('thead', {}, html('tr', {}, columns.map((each) => sortingHead(table, each, sorted)))), body)),
-    end, leftOut(table, noun), notesOf(table).map((note) => aside(note)));
+    html(
+      'div',
+      { class: 'scroller' },
+      html(
+        'table',
+        { class: 'grid' },
+        html(
+          'thead',
+          {},
+          html(
+            'tr',
+            {},
+            columns.map((each) => sortingHead(table, each, sorted)),
+          ),
+        ),
+        body,
+      ),
+    ),
+    end,
+    leftOut(table, noun),
+    notesOf(table).map((note) => aside(note)),
+  );
 }
 
 /**
@@ -186,11 +254,22 @@ function grid(table, { noun, columns: wanted, rows = table.rows, sorted, tools =
  */
 function withPanel(table, title, content) {
   if (title === undefined) return table;
-  return html('div', { class: 'split' }, table,
-    html('section', { class: 'card panel', tabindex: -1, 'aria-label': 'Details' },
-      html('div', { class: 'panel-head' }, html('h2', { class: 'name' }, title),
-        button('×', () => go({ row: null }), { 'aria-label': 'Close', title: 'Close (Esc)' })),
-      ...content()));
+  return html(
+    'div',
+    { class: 'split' },
+    table,
+    html(
+      'section',
+      { class: 'card panel', tabindex: -1, 'aria-label': 'Details' },
+      html(
+        'div',
+        { class: 'panel-head' },
+        html('h2', { class: 'name' }, title),
+        button('×', () => go({ row: null }), { 'aria-label': 'Close', title: 'Close (Esc)' }),
+      ),
+      ...content(),
+    ),
+  );
 }
 
 /**

@@ -44,7 +44,12 @@ function layBars(zoomed) {
   const bars = [{ branch: zoomed, depth: above.length, left: 0, width: 100 }];
   for (const { branch, depth, left, width } of bars) {
     // Children that ran on several threads can exceed their parent.
-    const scale = width / Math.max(branch.total, branch.children.reduce((sum, child) => sum + child.total, 0));
+    const scale =
+      width /
+      Math.max(
+        branch.total,
+        branch.children.reduce((sum, child) => sum + child.total, 0),
+      );
     let edge = left;
     for (const child of branch.children) {
       if (!(child.total * scale >= NARROWEST_BAR)) break;
@@ -62,9 +67,12 @@ function layBars(zoomed) {
  */
 function barInDirection(branch, key, drawn) {
   const siblings = branch.parent?.children ?? [];
-  const next = key === 'ArrowUp' ? branch.parent
-    : key === 'ArrowDown' ? branch.children.find((child) => drawn.has(child))
-      : siblings[siblings.indexOf(branch) + (key === 'ArrowLeft' ? -1 : 1)];
+  const next =
+    key === 'ArrowUp'
+      ? branch.parent
+      : key === 'ArrowDown'
+        ? branch.children.find((child) => drawn.has(child))
+        : siblings[siblings.indexOf(branch) + (key === 'ArrowLeft' ? -1 : 1)];
   return next ? drawn.get(next) : undefined;
 }
 
@@ -86,21 +94,29 @@ function icicle(zoomed, { unit, colourOf, linkOf }) {
   const bars = layBars(zoomed);
   for (const { branch, depth, left, width, above } of bars) {
     const { row } = branch;
-    drawn.set(branch, html('button', {
-      class: `frame ${row.at < 0 ? 'plain' : colourOf(row)}${above ? ' above' : ''}`,
-      style: `left:${left}%;width:${width}%;top:${depth * BAR_HEIGHT}px`,
-      title: `${row.name}\n${figuresOf(branch)}`, tabindex: branch === zoomed ? 0 : -1,
-      'data-focus': branch === zoomed && 'zoomed',
-      click: () => zoomTo(branch),
-      pointermove: () => describe(branch),
-      focus: () => describe(branch),
-      keydown: (/** @type {KeyboardEvent} */ event) => {
-        if (event.key === 'Escape' && zoomed.parent) zoomTo(zoomed.parent);
-        if (!event.key.startsWith('Arrow') || event.altKey) return;
-        event.preventDefault();
-        barInDirection(branch, event.key, drawn)?.focus();
-      },
-    }, width > 2 && html('span', {}, briefName(row.name))));
+    drawn.set(
+      branch,
+      html(
+        'button',
+        {
+          class: `frame ${row.at < 0 ? 'plain' : colourOf(row)}${above ? ' above' : ''}`,
+          style: `left:${left}%;width:${width}%;top:${depth * BAR_HEIGHT}px`,
+          title: `${row.name}\n${figuresOf(branch)}`,
+          tabindex: branch === zoomed ? 0 : -1,
+          'data-focus': branch === zoomed && 'zoomed',
+          click: () => zoomTo(branch),
+          pointermove: () => describe(branch),
+          focus: () => describe(branch),
+          keydown: (/** @type {KeyboardEvent} */ event) => {
+            if (event.key === 'Escape' && zoomed.parent) zoomTo(zoomed.parent);
+            if (!event.key.startsWith('Arrow') || event.altKey) return;
+            event.preventDefault();
+            barInDirection(branch, event.key, drawn)?.focus();
+          },
+        },
+        width > 2 && html('span', {}, briefName(row.name)),
+      ),
+    );
   }
   const highlight = () => {
     const matches = searchTest();
@@ -109,12 +125,17 @@ function icicle(zoomed, { unit, colourOf, linkOf }) {
   highlight();
   describe(zoomed);
   return [
-    html('div', { class: 'tools' }, searchBox('Highlight', highlight),
+    html(
+      'div',
+      { class: 'tools' },
+      searchBox('Highlight', highlight),
       zoomed.parent ? [button('Show all', () => go({ zoom: null })), linkOf(zoomed.row)] : null,
-      html('span', { class: 'count' }, 'Click to zoom, or use the arrows, Enter and Esc')),
+      html('span', { class: 'count' }, 'Click to zoom, or use the arrows, Enter and Esc'),
+    ),
     status,
-    html('div', { class: 'icicle', style: `height:${(bars[bars.length - 1].depth + 1) * BAR_HEIGHT}px` },
-      [...drawn.values()]),
+    html('div', { class: 'icicle', style: `height:${(bars[bars.length - 1].depth + 1) * BAR_HEIGHT}px` }, [
+      ...drawn.values(),
+    ]),
   ];
 }
 
@@ -133,6 +154,10 @@ function flameTab() {
   const linkOf = (row) => ofFunctions && link({ tab: 'functions', row: row.id }, 'Callers and callees');
   return [
     notesOf(table).map((note) => message(note)),
-    card(null, icicle(growTree(table, 'total').zoomed, { unit: table.unit, colourOf, linkOf }), leftOut(table, 'frames')),
+    card(
+      null,
+      icicle(growTree(table, 'total').zoomed, { unit: table.unit, colourOf, linkOf }),
+      leftOut(table, 'frames'),
+    ),
   ];
 }

@@ -32,9 +32,24 @@ function inputsTitle() {
 
 function eventChoice() {
   const events = report.events.filter((event) => report.tables.some((table) => table.event === event));
-  return events.length > 1 && html('label', {}, 'Event ', html('select', {
-    'data-focus': 'event', change: (event) => go({ event: event.target.value, zoom: null }),
-  }, events.map((event) => html('option', { value: event, selected: event === (address.event ?? firstEvent) }, event))));
+  return (
+    events.length > 1 &&
+    html(
+      'label',
+      {},
+      'Event ',
+      html(
+        'select',
+        {
+          'data-focus': 'event',
+          change: (event) => go({ event: event.target.value, zoom: null }),
+        },
+        events.map((event) =>
+          html('option', { value: event, selected: event === (address.event ?? firstEvent) }, event),
+        ),
+      ),
+    )
+  );
 }
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
@@ -42,10 +57,14 @@ const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 function themeButton() {
   const dark = address.theme ? address.theme === 'dark' : systemIsDark.matches;
   document.documentElement.dataset.theme = dark ? 'dark' : 'light';
-  return button(dark ? 'Light' : 'Dark', () => {
-    remember({ theme: dark === systemIsDark.matches ? (dark ? 'light' : 'dark') : null });
-    showPage();
-  }, { 'data-focus': 'theme', 'aria-label': `Use the ${dark ? 'light' : 'dark'} theme` });
+  return button(
+    dark ? 'Light' : 'Dark',
+    () => {
+      remember({ theme: dark === systemIsDark.matches ? (dark ? 'light' : 'dark') : null });
+      showPage();
+    },
+    { 'data-focus': 'theme', 'aria-label': `Use the ${dark ? 'light' : 'dark'} theme` },
+  );
 }
 
 /**
@@ -87,12 +106,24 @@ function showPage() {
   const shown = tabs.find((tab) => tab.key === address.tab) ?? tabs[0];
   const warnings = new Set(report.warnings).size;
   document.title = `${inputsTitle()} · ${shown.label} · profkit`;
-  refill(header, html('div', { class: 'masthead' },
-    html('b', { class: 'brand' }, 'profkit'), html('span', { class: 'name' }, inputsTitle()),
-    warnings > 0 && link({ tab: 'overview' }, tag(counted(warnings, 'warning'), 'error')),
-    html('span', { class: 'settings' }, eventChoice(), themeButton())),
-  html('nav', { 'aria-label': 'Views' }, tabs.map((tab) =>
-    link({ tab: tab.key }, tab.label, { 'aria-current': tab === shown && 'page', 'data-focus': `tab ${tab.key}` }))));
+  refill(
+    header,
+    html(
+      'div',
+      { class: 'masthead' },
+      html('b', { class: 'brand' }, 'profkit'),
+      html('span', { class: 'name' }, inputsTitle()),
+      warnings > 0 && link({ tab: 'overview' }, tag(counted(warnings, 'warning'), 'error')),
+      html('span', { class: 'settings' }, eventChoice(), themeButton()),
+    ),
+    html(
+      'nav',
+      { 'aria-label': 'Views' },
+      tabs.map((tab) =>
+        link({ tab: tab.key }, tab.label, { 'aria-current': tab === shown && 'page', 'data-focus': `tab ${tab.key}` }),
+      ),
+    ),
+  );
   main.replaceChildren(furnish(html('div', { class: 'view' }), {}, shown.show()));
   refill(footer, `Written by profkit ${report.version}. This page loads nothing and sends nothing.`);
   main.querySelector('.panel')?.scrollTo(0, panelScroll ?? 0);

@@ -9,10 +9,15 @@ const SUMMARY_ROWS = 10;
  * @param {Child} [figures]
  */
 function headline(table, total = table.whole === null ? '' : amountText(table.whole, table.unit), figures) {
-  return html('section', { class: 'headline' },
+  return html(
+    'section',
+    { class: 'headline' },
     html('h1', { title: table.whole !== null && exactText(table.whole, table.unit) }, total),
-    html('p', { class: 'lead' }, table.heading), figures, table.footer && aside(table.footer),
-    [...new Set(table.notes)].map((note) => message(note)));
+    html('p', { class: 'lead' }, table.heading),
+    figures,
+    table.footer && aside(table.footer),
+    [...new Set(table.notes)].map((note) => message(note)),
+  );
 }
 
 /**
@@ -27,22 +32,45 @@ function moreLink(tab, label) {
 function inputsCard() {
   const table = tableOf('inputs');
   const event = address.event ?? firstEvent;
-  const [rows, more] = paged(table.rows.filter((row) => row.metric === event || !report.events.includes(row.metric) ||
-    !table.rows.some((other) => other.input === row.input && other.metric === event)), 'inputs', SUMMARY_ROWS);
-  return card('What was read', plainGrid([
-    column('input', 'Input', 'main', (row) => [nameSpan(row.input), row.complete === 'no' && tag('incomplete', 'error')]),
-    column('format', 'Format', 'text'), column('producer', 'Written by', 'text'), column('metric', 'Measure', 'text'),
-    costColumn('total', 'Total'),
-  ], rows), more, leftOut(table, 'rows'));
+  const [rows, more] = paged(
+    table.rows.filter(
+      (row) =>
+        row.metric === event ||
+        !report.events.includes(row.metric) ||
+        !table.rows.some((other) => other.input === row.input && other.metric === event),
+    ),
+    'inputs',
+    SUMMARY_ROWS,
+  );
+  return card(
+    'What was read',
+    plainGrid(
+      [
+        column('input', 'Input', 'main', (row) => [
+          nameSpan(row.input),
+          row.complete === 'no' && tag('incomplete', 'error'),
+        ]),
+        column('format', 'Format', 'text'),
+        column('producer', 'Written by', 'text'),
+        column('metric', 'Measure', 'text'),
+        costColumn('total', 'Total'),
+      ],
+      rows,
+    ),
+    more,
+    leftOut(table, 'rows'),
+  );
 }
 
 function overviewTab() {
   const [warnings, more] = paged([...new Set(report.warnings)], 'warnings', 5);
   const builds = ['tasks', 'phases', 'passes'];
   return [
-    warnings.map((warning) => message(warning, 'warning')), more,
+    warnings.map((warning) => message(warning, 'warning')),
+    more,
     ['functions', ...builds, ...(hasTable('functions') ? ['stacks'] : [])]
-      .map((key) => findTable(key)?.missing).map((missing) => missing && message(missing)),
+      .map((key) => findTable(key)?.missing)
+      .map((missing) => missing && message(missing)),
     report.tables[0].key !== 'inputs' && changesSummary(),
     hasTable('functions') && functionsSummary(),
     builds.some(hasTable) && buildSummary(),
