@@ -85,7 +85,7 @@ static pk_error *tally_times(pk_table *table)
         for (struct span rest = cell_span(table_get(table, row, "times_ms"));
              span_take_number(&rest, &key.milliseconds); span_take(&rest, ", ")) {
             uint32_t id = set_add(&times, &key);
-            NEED(id);
+            NEED(id && times.at);
             times.at[id].runs++;
         }
         FOR_IDS (id, times) {
