@@ -30,6 +30,14 @@ static void prefer_huge_pages(void)
 #endif
 }
 
+/* Every file that is read comes by here, also one that was found and not named. */
+static int on_progress(void *context, const char *path, uint64_t done, uint64_t size)
+{
+    (void)context;
+    progress_show(path, done, size);
+    return !done && output_is_input(path);
+}
+
 static enum status run(int count, char **arguments, struct invocation *invocation)
 {
     const char *store = getenv("PROFKIT_DB");
@@ -37,6 +45,7 @@ static enum status run(int count, char **arguments, struct invocation *invocatio
     if (status || (store && *store && (status = fail_with(pk_options_set(invocation->options, "db", store)))))
         return status;
     messages_attach(invocation->options);
+    pk_options_on_progress(invocation->options, on_progress, NULL);
     if ((status = parse_arguments(count, arguments, invocation)))
         return status;
     if (invocation->wants_version)

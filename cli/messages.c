@@ -1,7 +1,5 @@
 #include "messages.h"
 
-#include "output.h"
-
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -70,17 +68,14 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static int on_progress(void *context, const char *path, uint64_t done, uint64_t size)
+void progress_show(const char *path, uint64_t done, uint64_t size)
 {
     enum { PATH_SHOWN = 48 };
     static double next_time;
-    (void)context;
-    if (!done && output_is_input(path))
-        return 1;
     double now = seconds_now();
     next_time = next_time > 0 ? next_time : now + 0.3;
     if (quiet || now < next_time || !isatty(STDERR_FILENO))
-        return 0;
+        return;
     next_time = now + 0.1;
     char name[PATH_SHOWN + 1];
     snprintf(name, sizeof name, "%s", path + (strlen(path) > PATH_SHOWN ? strlen(path) - PATH_SHOWN : 0));
@@ -88,13 +83,11 @@ static int on_progress(void *context, const char *path, uint64_t done, uint64_t 
     fprintf(stderr, "\r\033[Kreading %s: %.0f MB", printable(name), (double)done / 1e6);
     if (size)
         fprintf(stderr, ", %.0f%%", 100 * (double)done / (double)size);
-    return 0;
 }
 
 void messages_attach(pk_options *options)
 {
     pk_options_on_message(options, on_message, NULL);
-    pk_options_on_progress(options, on_progress, NULL);
 }
 
 void messages_quieten(void)
@@ -128,7 +121,7 @@ enum status fail_with(pk_error *error)
 {
     if (!error)
         return STATUS_DONE;
-    /* Only on_progress() cancels, and it has said why. */
+    /* A load is only cancelled when the output is an input, which has been said. */
     enum status status = pk_error_code(error) == PK_ERROR_CANCELLED
                              ? STATUS_FAILED
                              : fail(pk_error_code(error) == PK_ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED, "%s",

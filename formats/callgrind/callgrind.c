@@ -4,146 +4,6 @@
 
 #include <stdlib.h>
 
-static const char *skip_blanks(const char *at)
-{
-    while (is_blank(*at))
-        at++;
-    return at;
-}
-
-static const char *line_end(const char *at, const char *block_end)
-{
-    return memchr(at, '\n', (size_t)(block_end - at));
-}
-
-static bool starts_cost_line(char c)
-{
-    return is_digit(c) || c == '+' || c == '-' || c == '*';
-}
-
-static bool ends_field(char c)
-{
-    return c == '\n' || is_blank(c);
-}
-
-/* Takes a number and the blanks after it; NULL if there is none. */
-static inline const char *take_cost(struct callgrind *reader, const char *at, int64_t *cost)
-{
-    /* Fast path: a few decimal digits, which is nearly all that a profile holds. */
-    const char *end = at;
-    uint64_t value = 0;
-    while (is_digit(*end))
-        value = value * 10 + (uint64_t)(*end++ - '0');
-    *cost = (int64_t)value;
-    if (end > at && end - at <= 18 && ends_field(*end))
-        return skip_blanks(end);
-    while (!ends_field(*end))
-        end++;
-    struct span field = span_between(at, end);
-    if (span_is(field, ".")) /* Cachegrind's zero */
-        return skip_blanks(end);
-    if (callgrind_number(&field, cost))
-        return field.len ? NULL : skip_blanks(end);
-    builder_fits(reader->builder, field.len < 19 || !is_digit(field.at[0]) || !is_digit(field.at[18]));
-    return NULL;
-}
-
-/* Takes the position columns, each absolute, +n, -n or *. Addresses are only checked. */
-static inline const char *take_position(struct callgrind *reader, const char *at, struct move *move)
-{
-    *move = (struct move){0, true};
-    for (unsigned column = 0; at && column < reader->positions; column++) {
-        char sign = *at;
-        int64_t value;
-        if (sign == '*') {
-            at = ends_field(at[1]) ? skip_blanks(at + 1) : NULL;
-        } else if (at[0] == '0' && at[1] == 'x' && (int)column != reader->line_column) {
-            for (at += 2; is_digit(*at) || (unsigned char)((*at | 0x20) - 'a') < 6;)
-                at++;
-            at = ends_field(*at) ? skip_blanks(at) : NULL;
-        } else if ((at = take_cost(reader, at + (sign == '+' || sign == '-'), &value)) &&
-                   (int)column == reader->line_column) {
-            *move = (struct move){sign == '-' ? -value : value, sign == '+' || sign == '-'};
-        }
-    }
-    return at;
-}
-
-static size_t add_derived(struct callgrind *reader, int64_t *costs, size_t count)
-{
-    memset(costs + count, 0, (reader->event_count - count) * sizeof *costs);
-    for (const struct term *term = reader->terms.at; term != reader->terms.at + reader->terms.len; term++) {
-        int64_t part;
-        builder_fits(reader->builder, !__builtin_mul_overflow(costs[term->source], term->factor, &part) &&
-                                          amount_add(&costs[term->derived], part));
-    }
-    return reader->event_count;
-}
-
-static void charge_line(struct callgrind *reader, const int64_t *costs, size_t count)
-{
-    struct builder *builder = reader->builder;
-    struct source_line place = {reader->function, reader->file,
-                                (uint32_t)amount_min(amount_max(reader->line, 0), UINT32_MAX)};
-    if (memcmp(&place, &reader->last_line, sizeof place) != 0) {
-        reader->last_line = place;
-        reader->last_line_id = builder_line(builder, place);
-    }
-    for (size_t i = 0; i < count; i++)
-        builder_add(builder, &builder->facts.line_costs, reader->metrics[i], reader->last_line_id, costs[i]);
-}
-
-/* An fn= with no cost line after it only defines an id, so a function counts from its first cost line. */
-static void enter_function(struct callgrind *reader, int64_t line)
-{
-    struct builder *builder = reader->builder;
-    if (!reader->function)
-        reader->function = callgrind_function(reader, (struct item){ITEM_FUNCTION, .name = reader->unknown}, NULL);
-    struct item *item = &builder->facts.items.at[reader->function], *base = &builder->facts.items.at[item->base];
-    item->flags |= ITEM_DEFINED;
-    if (!item->line && reader->file == item->file && line > 0 && line <= UINT32_MAX)
-        item->line = (uint32_t)line;
-    if (item->base && !base->line)
-        base->line = item->line;
-    reader->entered = reader->part_has_body = true;
-}
-
-/* Returns the line's end, or NULL if it is no cost line. */
-static inline const char *cost_line(struct callgrind *reader, const char *at)
-{
-    struct builder *builder = reader->builder;
-    int64_t *costs = reader->costs;
-    struct move move;
-    size_t count = 0;
-    for (at = take_position(reader, at, &move); at && *at != '\n' && count < reader->column_count;)
-        at = take_cost(reader, at, &costs[count++]);
-    if (!at || *at != '\n' || !reader->in_part)
-        return NULL;
-    int64_t line = amount_capped_sum(move.relative ? reader->line : 0, move.step);
-    if (!reader->entered)
-        enter_function(reader, line);
-    if (reader->terms.len)
-        count = add_derived(reader, costs, count);
-    if (reader->next == NEXT_CALL) {
-        /* The specification lets a call's line move the base position, but Valgrind does not. */
-        reader->line = reader->producer == PRODUCER_CALLGRIND ? reader->line : line;
-        uint32_t arc = builder_arc(builder, reader->function, reader->callee, reader->calls);
-        for (size_t i = 0; i < count; i++)
-            builder_add(builder, &builder->facts.arc_costs, reader->metrics[i], arc, costs[i]);
-        reader->next = NEXT_SELF;
-        return at;
-    }
-    reader->line = line;
-    for (size_t i = 0; i < count; i++) {
-        if (!amount_add(&reader->sums[i], costs[i]))
-            builder_fits(builder, false);
-        builder_add(builder, &builder->facts.self, reader->metrics[i], reader->function, costs[i]);
-    }
-    if (count && reader->keeps_lines)
-        charge_line(reader, costs, count);
-    return at;
-}
-
 static void start_function(struct callgrind *reader, struct span value)
 {
     struct numbered_name *slot;
@@ -252,7 +112,7 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
     at = skip_blanks(at);
     bool is_cost = starts_cost_line(*at);
     if (is_cost && reader->next != NEXT_LOST_CALL && !(reader->part_closed && reader->producer != PRODUCER_OTHER))
-        end = cost_line(reader, at);
+        end = callgrind_cost_line(reader, at);
     bool understood = end != NULL;
     if (!end) {
         end = line_end(at, block_end);
@@ -264,77 +124,6 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
     if (!understood || reader->junk_line)
         note_line(reader, understood);
     return end;
-}
-
-static bool is_jump(const char *at)
-{
-    return memcmp(at, "jcnd=", 5) == 0 || memcmp(at, "jump=", 5) == 0;
-}
-
-static bool expects_own_costs(const struct callgrind *reader)
-{
-    return reader->entered && reader->next == NEXT_SELF && reader->in_part && !reader->part_closed &&
-           !reader->junk_line && !reader->terms.len && reader->column_count && reader->line > INT32_MIN &&
-           reader->line < UINT32_MAX;
-}
-
-/* Remembers a cost line of at most 16 bytes and one cost. Returns false for any other line. */
-static bool learn_line(struct callgrind *reader, const char *at, const uint64_t key[2], struct known_line *slot)
-{
-    struct move move;
-    int64_t cost = 0;
-    const char *end = starts_cost_line(*at) ? take_position(reader, at, &move) : NULL;
-    if (end && *end != '\n')
-        end = take_cost(reader, end, &cost);
-    if (!end || *end != '\n' || end - at >= (ptrdiff_t)sizeof slot->bytes || cost != (int32_t)cost ||
-        move.step != (int32_t)move.step)
-        return false;
-    *slot = (struct known_line){{key[0], key[1]}, (int32_t)move.step, (int32_t)cost, move.relative ? -1 : 0};
-    return true;
-}
-
-static void charge_run(struct callgrind *reader, int64_t cost)
-{
-    struct builder *builder = reader->builder;
-    builder_fits(builder, amount_add(&reader->sums[0], cost));
-    builder_add(builder, &builder->facts.self, reader->metrics[0], reader->function, cost);
-}
-
-/* Takes a run of a function's short cost lines and jumps, and returns the first line that is neither. A block has too
- * few lines for their sum or their steps to overflow. */
-static const char *read_known_lines(struct callgrind *reader, const char *at, const char *block_end)
-{
-    struct known_line *table = reader->known_lines;
-    uint64_t layout = (uint64_t)reader->positions << 32 | (uint32_t)reader->line_column, count = 0;
-    if (layout != reader->known_layout)
-        memset(table, 0, KNOWN_LINES * sizeof *table);
-    reader->known_layout = layout;
-    const bool keeps_lines = reader->keeps_lines;
-    int64_t line = reader->line, sum = 0;
-    for (; at < block_end; count++) {
-        uint64_t key[2];
-        unsigned len = known_line_key(at, key);
-        struct known_line *known = known_line_slot(table, key);
-        if (((known->bytes[0] ^ key[0]) | (known->bytes[1] ^ key[1])) || !key[0]) {
-            if (is_jump(at)) {
-                at = line_end(at, block_end) + 1;
-                continue;
-            }
-            if (!learn_line(reader, at, key, known))
-                break;
-        }
-        at += len;
-        line = (line & known->kept) + known->step;
-        sum += known->cost;
-        if (keeps_lines && known->cost) {
-            reader->line = line;
-            charge_line(reader, (int64_t[]){known->cost}, 1);
-        }
-    }
-    reader->line = line;
-    reader->lines.number += count;
-    charge_run(reader, sum);
-    return at;
 }
 
 /* A cut number still parses. So in a file that must end with its totals, a last line without a line end is left out,
@@ -354,8 +143,8 @@ static pk_error *read_lines(struct callgrind *reader)
         for (const char *at = block.at, *end = span_end(block); at < end;) {
             reader->lines.number++;
             at = read_line(reader, at, end) + 1;
-            if (!is_letter(*at) && expects_own_costs(reader))
-                at = read_known_lines(reader, at, end);
+            if (!is_letter(*at))
+                at = callgrind_known_lines(reader, at, end);
             TRY(reading_check(reader->reading, reader->lines.number));
         }
     }

@@ -1,5 +1,5 @@
 /* The Callgrind format, as Valgrind's tools, Xdebug, pprof and the Python and Ruby profilers write it. callgrind.c
- * reads the body, names.c resolves names, and header.c follows the parts and their totals. */
+ * reads the body, costs.c its cost lines, names.c resolves names, and header.c follows the parts and their totals. */
 #pragma once
 
 #include "base/bounds.h"
@@ -75,6 +75,30 @@ struct callgrind {
     struct source_line last_line;
     uint32_t last_line_id;
 };
+
+/* These three run along a block of lines, whose line ends are their only guard. */
+static inline const char *skip_blanks(const char *at)
+{
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
+static inline const char *line_end(const char *at, const char *block_end)
+{
+    return memchr(at, '\n', (size_t)(block_end - at));
+}
+
+static inline bool starts_cost_line(char c)
+{
+    return is_digit(c) || c == '+' || c == '-' || c == '*';
+}
+
+/* Returns the line's end, or NULL if it is no cost line. */
+const char *callgrind_cost_line(struct callgrind *reader, const char *at);
+
+/* Takes a run of a function's short cost lines and jumps, and returns the first line that is neither. */
+const char *callgrind_known_lines(struct callgrind *reader, const char *at, const char *block_end);
 
 /* Reads the value of a `key=` line. `*slot` is the name's entry if it has a number, valid until the next call for that
  * space. Unknown, which is ??? or nothing, gives 0. */

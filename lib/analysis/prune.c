@@ -163,7 +163,7 @@ static pk_error *bridge_arcs(struct pruner *pruner)
             continue;
         if (!(nodes[arc.caller].flags & NODE_KEPT)) {
             arc.caller = anchor(pruner, arc.caller, anchors);
-            arc.flags |= ARC_BRIDGE;
+            arc.flags |= ARC_BRIDGE | COST_ESTIMATED; /* it follows only the heaviest way */
             arc.calls = UNKNOWN;
             if (arc.caller == NO_NODE || arc.caller == arc.callee)
                 continue;

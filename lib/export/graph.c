@@ -211,7 +211,7 @@ static void paint_title(struct painter *painter)
     text_printf(&painter->text, "%s; %zu of %zu %s\nfill: own cost; lines: cost with all below%s%s\n ",
                 flow->part == PART_LEAK_TREE ? " leaked" : "", painter->picture.nodes.len, flow->graph.nodes.len,
                 flow->part == PART_BUILD ? "tasks, phases and passes" : "functions", estimates ? "; ~ estimated" : "",
-                bridges ? "; dashed: through others" : "");
+                bridges ? "; dashed: roughly, through others" : "");
     painter->picture.title = keep_text(painter);
     painter->picture.sideways = flow->part == PART_BUILD;
 }

@@ -1,6 +1,8 @@
-/* Users' SQL: the expressions of --where and --fail-if, and what keeps any statement of theirs to reading. */
+#include "views/expression.h"
+
+#include "base/pattern.h"
 #include "model/db.h"
-#include "views/refine.h"
+#include "views/columns.h"
 
 #include <stdlib.h>
 

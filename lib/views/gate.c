@@ -1,6 +1,7 @@
 /* Gates. One never passes for want of data. */
 #include "base/utf8.h"
 #include "table/figures.h"
+#include "views/expression.h"
 #include "views/refine.h"
 
 #include <math.h>

@@ -1,0 +1,46 @@
+#include "views/name_filter.h"
+
+#include "table/names.h"
+
+pk_error *name_filter_start(struct name_filter *filter, const pk_options *options)
+{
+    filter->names = options->names;
+    TRY(pattern_compile(&filter->match, "--match", options->match));
+    return pattern_compile(&filter->exclude, "--exclude", options->exclude);
+}
+
+void name_filter_free(struct name_filter *filter)
+{
+    pattern_free(&filter->match);
+    pattern_free(&filter->exclude);
+}
+
+static bool is_wanted(const struct name_filter *filter, struct span name)
+{
+    for (struct span rest = span_of(filter->names ? filter->names : ""); rest.len;) {
+        struct span wanted = span_until(&rest, '\n');
+        bool starts_so = name.len >= wanted.len && span_equal((struct span){name.at, wanted.len}, wanted);
+        if (starts_so && (name.len == wanted.len || name_stem(name).len == wanted.len))
+            return true;
+    }
+    return filter->match.given ? pattern_matches(&filter->match, name.at) : !filter->names;
+}
+
+bool name_filter_picks(const struct name_filter *filter, struct span name)
+{
+    return is_wanted(filter, name) && !pattern_matches(&filter->exclude, name.at);
+}
+
+bool name_filter_picks_row(const struct name_filter *filter, const pk_table *table, const struct row *row)
+{
+    bool wanted = false;
+    for (size_t i = 0; i < table->columns.len; i++) {
+        struct span name = cell_span(row->cells[i]);
+        if (!(table->columns.at[i].flags & COLUMN_NAME))
+            continue;
+        if (pattern_matches(&filter->exclude, name.at))
+            return false;
+        wanted = wanted || is_wanted(filter, name);
+    }
+    return wanted;
+}
