@@ -154,7 +154,9 @@ static pk_error *paint_node(struct painter *painter, size_t at)
     const struct brief_name *brief = brief_of(painter, at);
     NEED(brief);
     bool ambiguous = brief->count > 1 && painter->flow.part != PART_BUILD;
-    name_shorten(&label, text_span(ambiguous ? &painter->name : &painter->scratch), LABEL_WIDTH);
+    bool in_full = painter->options->full_names;
+    name_shorten(&label, text_span(ambiguous || in_full ? &painter->name : &painter->scratch),
+                 in_full ? TOOLTIP_WIDTH : LABEL_WIDTH);
     add_wrapped(&painter->text, text_span(&label));
     text_id place = described->file ? described->file : described->object;
     if (place && ((ambiguous && painter->name.len == painter->scratch.len) || span_starts(text_span(&label), "0x") ||
