@@ -189,3 +189,13 @@ TEST(an_empty_profile_says_why)
     struct outcome outcome = run("profkit flat in");
     assert_has(outcome.err, "nothing ran");
 }
+
+TEST(sparse_ids_and_names_built_of_ids)
+{
+    assert_rows(
+        flat_of(
+            VALGRIND
+            "fn=(4000000000) f\n1 1\nfn=(5) g\n1 20\nfn=(4000000000)\n1 2\nfn=(9) (4000000000)'(5)\n1 4\ntotals: 27\n",
+            "--keep-contexts"),
+        "name|self", "f|3\nf'g|4\ng|20\n");
+}

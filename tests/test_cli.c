@@ -8,7 +8,7 @@ TEST(version_and_help)
     assert_string_equal(output("profkit --version"), format("profkit %s\n", pk_version()));
     char *help = output("profkit --help");
     for (char *rest = format("flat calls annotate graph phases passes tasks build memcheck size info diff import runs "
-                             "history sql export"),
+                             "history sql export report"),
               *name;
          (name = strsep(&rest, " "));) {
         char *page = output("profkit help %s", name), *example = strstr(page, format("profkit %s", name));

@@ -189,3 +189,20 @@ TEST(a_cut_gprof_table_keeps_its_stated_shares)
                 "[not listed]|2|40|?\nf(int, char)|2|40|10\ng|1|20|?\n");
     assert_has(warnings(), "cut short");
 }
+
+TEST(gprof_text_keeps_two_functions_of_one_name_apart)
+{
+    put("in", "Each sample counts as 0.01 seconds.\ntime seconds seconds calls ms/call ms/call name\n"
+              "75.00 0.30 0.30 3 100.00 100.00 update\n25.00 0.40 0.10 5 20.00 20.00 update\n\n"
+              "index % time self children called name\n<spontaneous>\n[1] 100.0 0.00 0.40 main [1]\n"
+              "0.30 0.00 3/3 update [2]\n0.10 0.00 5/5 update [3]\n--------------------\n"
+              "0.30 0.00 3/3 main [1]\n[2] 75.0 0.30 0.00 3 update [2]\n--------------------\n"
+              "0.10 0.00 5/5 main [1]\n[3] 25.0 0.10 0.00 5 update [3]\n--------------------\n");
+    assert_rows(view("flat in --strict"), "name|self|inclusive|calls",
+                "update|0.3|0.3|3\nupdate|0.1|0.1|5\nmain|0|0.4|?\n");
+}
+
+TEST(the_one_object_of_a_profile_is_its_binary)
+{
+    assert_has(rows(view("flat " PIE "gmon.out --by=object"), "name"), "program\n");
+}

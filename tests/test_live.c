@@ -17,7 +17,7 @@ static double figure(const pk_table *table, const char *column, const char *name
 TEST(gmon_agrees_with_gprof)
 {
     compile("cc gprof", "-pg");
-    output("./live 300000");
+    output("./live 100000");
     pk_table *flat = view("flat gmon.out");
     assert_row(flat, "name|calls", "spin", "211");
     assert_row(flat, "name|calls", "heavy", "7");

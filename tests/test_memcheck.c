@@ -146,3 +146,18 @@ TEST(a_clean_run_passes_a_gate_and_a_killed_one_does_not)
     assert_has(pk_table_tripped(view("memcheck " WORDS "memcheck.log --fail-if='bytes > 100'")), "Index::add");
     refusal(PK_ERROR_INPUT, "memcheck " LOGS "killed/report.txt --fail-if='bytes > 0'");
 }
+
+TEST(a_frame_that_mail_wrapped_is_joined)
+{
+    put("in", "> ==5== Invalid read of size 1\n> ==5==    at 0x1: parse(char const*,\nint) (app.c:7)\n> ==5==    by "
+              "0x2: main (app.c:9)\n> ==5== \n");
+    assert_rows(view("memcheck in"), "function|file|line", "parse(char const*, int)|app.c|7\n");
+}
+
+TEST(a_run_that_stopped_reporting_is_incomplete)
+{
+    put("in", replace(slurp(WORDS "memcheck.log", NULL),
+                      "== HEAP SUMMARY:", "== More than 1000 different errors detected.  I'm not reporting any more."));
+    view("memcheck in");
+    assert_has(warnings(), "--error-limit=no");
+}

@@ -151,3 +151,18 @@ TEST(a_terminal_is_spared_binary_output)
 {
     assert_has(on_terminal(80, "! profkit export --to pprof " APP), "-o FILE");
 }
+
+TEST(a_short_tree_keeps_the_hottest_path_and_sums_up_the_rest)
+{
+    char *tree = screen("build kotlin --top 8");
+    assert_has(tree, "─ * GlobalOptPass\n");
+    assert_has(tree, "\n5.90 s 7.9% │ │ └─ 3 more, and time in no child (--all)\n");
+    assert_has(screen("build kotlin --match ^GlobalOpt"), " > LTOBitcodeOptimization > GlobalOptPass\n");
+}
+
+TEST(diff_shows_how_a_name_changed)
+{
+    put("old", "events: A\nfn=f(int)\n1 10\n");
+    put("new", "events: A\nfn=f(long)\n1 15\n");
+    assert_has(output("profkit diff old new"), "+50.0%  f({int => long})\n");
+}

@@ -35,6 +35,8 @@ TEST(filters_keep_the_shares_of_the_whole)
     assert_string_equal(names("--name=parse --name=lex"), "lex\nparse\n");
     assert_string_equal(names("--match='^(l|p)' --exclude=x"), "parse\n");
     assert_string_equal(names("--where='calls > 1' --where='self < 40'"), "parse\n");
+    assert_string_equal(names("--where=\"name REGEXP '^(l|p)'\""), "lex\nparse\n");
+    refusal(PK_ERROR_USAGE, "flat " APP " --where=\"name REGEXP '('\"");
     assert_string_equal(names("--name=pars"), "");
     assert_has(notes(), "none of the 4 rows");
     assert_has(refusal(PK_ERROR_USAGE, "flat " APP " --where='slef > 1'"), "'self'");

@@ -161,15 +161,16 @@ pk_table *view(const char *request, ...)
 static pk_error *try_document(struct request request, char **text)
 {
     const char *name = request.words[0];
-    bool graph = strcmp(name, "graph") == 0;
+    bool graph = strcmp(name, "graph") == 0, report = strcmp(name, "report") == 0;
     pk_profile *profile = NULL;
-    pk_error *error = try_load(request.options, request.words + 1, graph ? name : "export", &profile);
+    pk_error *error = try_load(request.options, request.words + 1, graph ? name : report ? NULL : "export", &profile);
     if (error)
         return error;
     size_t size = 0;
     FILE *stream = open_memstream(text, &size);
-    error = graph ? pk_graph(profile, request.options, pk_write_stream, stream)
-                  : pk_export(profile, name, request.options, pk_write_stream, stream);
+    error = graph    ? pk_graph(profile, request.options, pk_write_stream, stream)
+            : report ? pk_report(profile, NULL, request.options, pk_write_stream, stream)
+                     : pk_export(profile, name, request.options, pk_write_stream, stream);
     assert_int_equal(fclose(stream), 0);
     keep(*text, free);
     return error;
@@ -186,7 +187,7 @@ char *refusal(pk_code code, const char *request, ...)
 {
     FORMAT_ARGUMENTS(text, request);
     struct request parsed = parse(text);
-    if (strstr(" graph callgrind pprof folded ", format(" %s ", parsed.words[0])))
+    if (strstr(" graph report callgrind pprof folded ", format(" %s ", parsed.words[0])))
         return message_of(try_document(parsed, &text), code);
     pk_table *table = NULL;
     pk_error *error = try_view(parsed, &table);

@@ -61,7 +61,7 @@ pk_profile *load(const char *request); /* inputs and options only; everything is
 /* The first word is a view, "natural", "diff" (sides split by --to), "runs", "history", or "sql" and its query. */
 FORMATTED(1) pk_table *view(const char *request, ...);
 
-/* The first word is "graph" or a format of pk_export(). */
+/* The first word is "graph", "report", or a format of pk_export(). */
 FORMATTED(1) char *document(const char *request, ...);
 FORMATTED(1) int64_t import(const char *request, ...);
 char *render(const pk_table *table, const char *form, const char *options);

@@ -1,0 +1,50 @@
+/* The HTML page, as text. tests/browser checks how it behaves. */
+#include "support/support.h"
+
+static void assert_is_a_page(const char *page)
+{
+    assert_has(page, "</html>");
+    assert_lacks(page, "src=\"http");
+    assert_lacks(page, "href=\"http");
+}
+
+TEST(a_page_holds_the_rows_of_its_inputs)
+{
+    static const char *const cases[][2] = {
+        {WORDS "callgrind.out --source-dir=" WORDS, "words[count++] = strdup(word);"},
+        {WORDS "gmon.out", "Index::find(char const*) const"},
+        {BUILD_LOG " " BUILD_PAGE, "GlobalOptPass"},
+        {"$SAMPLES/compile/trace.json", "basic_string.h"},
+        {WORDS "memcheck.xml", "Invalid read of size 4"},
+        {"$SAMPLES/kotlin/tricky.klib", "11620"}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        char *page = document("report %s", cases[i][0]);
+        assert_is_a_page(page);
+        assert_has(page, cases[i][1]);
+    }
+}
+
+TEST(a_name_stays_text)
+{
+    put("in", "events: A\nfn=</script><b>bold\n1 1\n");
+    char *page = document("report in");
+    assert_has(page, "bold");
+    assert_lacks(page, "<b>bold");
+}
+
+TEST(the_program_adds_the_picture_and_the_trend)
+{
+    assert_has(output("profkit report " APP " -o page.html && cat page.html"), "svg width=");
+    import(APP " --label=earlier");
+    import(APP " --label=later");
+    assert_has(output("profkit report @later"), "earlier");
+    complaint(2, "profkit report " APP " -o page.csv");
+}
+
+TEST(a_comparison)
+{
+    char *page = output("profkit report " WORDS "callgrind.out --to " WORDS "callgrind-fixed.out");
+    assert_is_a_page(page);
+    assert_has(page, "Index::slot(char const*) const");
+    assert_has(page, "[total]");
+}
