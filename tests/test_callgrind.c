@@ -199,3 +199,16 @@ TEST(sparse_ids_and_names_built_of_ids)
             "--keep-contexts"),
         "name|self", "f|3\nf'g|4\ng|20\n");
 }
+
+/* The reader remembers what short lines mean. Padded ones are parsed every time. */
+TEST(repeated_short_lines_equal_padded_ones)
+{
+    char *body = repeat("10 1\n+2 20\n* 300\n-1 4\ncfn=g\ncalls=1 1\n+2 20\n10 1\n+2 2\n+2\n", 3);
+    for (size_t padding = 0; padding <= 18; padding += 6) {
+        put("in", format("events: A\nfl=a.c\nfn=f\n%sfn=g\n1 60\n",
+                         replace(replace(body, "\n", format("%s\n", repeat(" ", padding))),
+                                 format("cfn=g%s", repeat(" ", padding)), "cfn=g")));
+        assert_rows(view("flat in --by=line --name=f"), "line|self", "12|966\n11|12\n10|6\n");
+        assert_row(view("flat in"), "name|self|inclusive", "f", "984|1044");
+    }
+}

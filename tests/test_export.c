@@ -66,7 +66,8 @@ static uint64_t varint(struct message *message)
 {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
-        assert_true(message->at < message->end && shift < 64);
+        if (!message->at || message->at >= message->end || shift >= 64)
+            abort(); /* the message is malformed, or lacks the field */
         value |= (uint64_t)(*message->at & 127) << shift;
         if (*message->at++ < 128)
             return value;

@@ -204,5 +204,5 @@ TEST(gprof_text_keeps_two_functions_of_one_name_apart)
 
 TEST(the_one_object_of_a_profile_is_its_binary)
 {
-    assert_has(rows(view("flat " PIE "gmon.out --by=object"), "name"), "program\n");
+    assert_rows(view("flat " PIE "gmon.out --by=object"), "name|self_percent", "[the binary]|100\n");
 }

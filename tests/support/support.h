@@ -111,7 +111,7 @@ void need_tools(const char *names);                                  /* skips th
 #define FORMAT_ARGUMENTS(text, pattern)                                                                                \
     va_list arguments;                                                                                                 \
     va_start(arguments, pattern);                                                                                      \
-    char *text = format_list(pattern, arguments);                                                                      \
+    char *(text) = format_list(pattern, arguments);                                                                    \
     va_end(arguments)
 
 __attribute__((format(printf, 1, 0))) char *format_list(const char *pattern, va_list arguments);
