@@ -1,5 +1,7 @@
 #include "formats/memcheck/records.h"
 
+#include <assert.h>
+
 void process_start_check(struct process *process)
 {
     process->check++;
@@ -175,6 +177,7 @@ void records_finish(struct records *records, uint32_t input)
     AUTO(vec_free) VEC(struct recorded) sums = {0};
     if (!builder_need(builder, vec_extend(&sums, records->processes.len + 1)))
         return;
+    assert(sums.at);
     FOR_IDS (id, records->processes) {
         const struct process *process = &records->processes.at[id];
         uint32_t item = builder_item(builder, (struct item){ITEM_PROCESS, process->command, .serial = id});

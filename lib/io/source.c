@@ -81,7 +81,7 @@ static pk_error *stack_layer(struct source **top, pk_error *(*start)(struct sour
 
 static pk_error *stack_layers(struct source **source)
 {
-    struct span head;
+    struct span head = {0};
     TRY(progress((*source)->options, (*source)->name, 0, (*source)->size));
     TRY(source_head(*source, &head));
     if (span_starts(head, "\x1F\x8B"))

@@ -22,7 +22,7 @@ enum finding { NAMED, IN_DIRECTORY, CANDIDATE };
 
 pk_error *load_source(struct load *load, struct source *source, const char *origin, enum finding finding);
 pk_error *load_path(struct load *load, const char *path);
-pk_error *load_newest(struct load *load, const char *directory);
+pk_error *load_newest(struct load *load, const char *path);
 
 /* `run` is a label or an id, or NULL for the latest. A candidate is passed over if it is of no use. */
 pk_error *load_run(struct load *load, const char *store, const char *run, enum finding finding);

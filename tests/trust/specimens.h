@@ -13,7 +13,9 @@ struct specimen {
 extern const struct specimen specimens[];
 extern const size_t specimen_count;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared */
 #define FOR_SPECIMENS(each) for (const struct specimen *each = specimens; (each) < specimens + specimen_count; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 const struct specimen *specimen_named(const char *name);
 char *path_of(const struct specimen *specimen);
