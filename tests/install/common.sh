@@ -1,10 +1,8 @@
 # shellcheck shell=sh
-# For the checks in this directory: builds profkit, and moves to a scratch directory away from the checkout.
+# For the checks in this directory: moves to a scratch directory away from the checkout.
 root=$(cd "$(dirname "$0")/../.." && pwd)
 . "$root/scripts/common.sh"
 need build test install
-configure "$root/build"
-cmake --build "$root/build" --parallel "$(cores)"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
@@ -26,8 +24,14 @@ expect_gate() {
     expect Linker cat tripped.txt
 }
 
+build_all() {
+    configure "$root/build"
+    cmake --build "$root/build" --parallel "$(cores)"
+}
+
 # Installs, and then moves the tree to $prefix, so that nothing may depend on where it was put.
 install_tree() {
+    build_all
     cmake --install "$root/build" --prefix "$scratch/first" >/dev/null
     prefix=$scratch/prefix
     mv "$scratch/first" "$prefix"
