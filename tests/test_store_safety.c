@@ -103,8 +103,8 @@ TEST(eight_importers_at_once_all_land)
 
 static void assert_left_alone(const char *path, const char *reason)
 {
-    static const char *const commands[] = {"import " APP, "runs --delete 1", "runs",
-                                           "flat @1",     "history",         "sql 'SELECT 1'"};
+    static const char *const commands[] = {("import " APP), "runs --delete 1", "runs",
+                                           "flat @1",       "history",         "sql 'SELECT 1'"};
     output("cp %s before", path);
     for (size_t i = 0; i < LENGTH_OF(commands); i++)
         assert_has(complaint(1, "profkit %s --db %s", commands[i], path), reason);
