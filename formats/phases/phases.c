@@ -253,10 +253,25 @@ static bool phases_line(struct log *log, void *state, struct span whole_line)
     return true;
 }
 
+/* Most titles have 16 to 64 bytes, which four overlapping vectors compare with no call and no branch on the length. */
+static inline bool is_spelt(const char *at, struct span title)
+{
+    typedef uint64_t piece __attribute__((vector_size(16), aligned(1), may_alias));
+    if (title.len < sizeof(piece) || title.len > 4 * sizeof(piece))
+        return memcmp(at, title.at, title.len) == 0;
+    size_t last = title.len - sizeof(piece);
+    piece differs = {0};
+    for (size_t offset = 0; offset < 4 * sizeof(piece); offset += sizeof(piece)) {
+        size_t from = offset < last ? offset : last;
+        differs |= *(const piece *)(at + from) ^ *(const piece *)(title.at + from);
+    }
+    return !(differs[0] | differs[1]);
+}
+
 /* Takes "TITLE: DIGITS msec" and its line end for a title that is expected, or gives NULL. */
 static inline const char *take_expected(const char *at, const char *block_end, struct span title, int64_t *milliseconds)
 {
-    if (title.len >= (size_t)(block_end - at) || !is_letter(*at) || memcmp(at, title.at, title.len) != 0)
+    if (title.len >= (size_t)(block_end - at) || !is_letter(*at) || !is_spelt(at, title))
         return NULL;
     at += title.len;
     if (memcmp(at, ": ", 2) != 0 || !is_digit(at[2]))

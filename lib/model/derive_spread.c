@@ -43,10 +43,11 @@ struct samples {
 /* Each sample is followed by ", ". */
 static void list_samples(struct span packed, struct text *list)
 {
+    static const char digits[10][4] = {"0, ", "1, ", "2, ", "3, ", "4, ", "5, ", "6, ", "7, ", "8, ", "9, "};
     for (uint64_t value; packed.len && text_reserve(list, 3 * packed.len);) {
         char *out = list->at + list->len;
         for (; packed.len && (unsigned char)*packed.at < 10; packed = span_from(packed, 1), out += 3)
-            memcpy(out, (char[]){(char)('0' + *packed.at), ',', ' ', 0}, 4); /* fast path: nine samples in ten */
+            memcpy(out, digits[(unsigned char)*packed.at], 4); /* fast path: nine samples in ten */
         list->len = (size_t)(out - list->at);
         if (!span_take_varint(&packed, &value))
             return;

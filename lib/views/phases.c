@@ -55,9 +55,10 @@ static pk_error *head(struct query *query)
 {
     const struct facts *facts = query->facts;
     struct text *heading = query_heading(query);
-    int64_t tasks, phases, elapsed = 0;
+    int64_t tasks, phases = 0, elapsed = 0;
     TRY(db_value(query->profile->db, &tasks, "SELECT count(DISTINCT task) FROM phase"));
-    TRY(db_value(query->profile->db, &phases, "SELECT count(DISTINCT id) FROM phase WHERE NOT root"));
+    FOR_IDS (id, facts->items)
+        phases += facts->items.at[id].kind == ITEM_PHASE && !(facts->items.at[id].flags & ITEM_ROOT);
     FOR_IDS (id, facts->inputs)
         if (facts->inputs.at[id].family == FAMILY_PHASES)
             elapsed = facts->inputs.at[id].elapsed > 0 && elapsed >= 0
