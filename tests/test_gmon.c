@@ -88,7 +88,8 @@ TEST(a_cut_profile_is_refused_unless_forced)
     char *bytes = slurp(PIE "gmon.out", &size);
     put_bytes("cut.out", bytes, size - 9);
     assert_has(refusal(PK_ERROR_INPUT, "flat cut.out " PIE "program"), format("byte %zu", size - 21));
-    assert_near(sum(view("flat cut.out " PIE "program --force"), "self"), sum(view("flat " PIE "gmon.out"), "self"), 0);
+    double whole = sum(view("flat " PIE "gmon.out"), "self");
+    assert_near(sum(view("flat cut.out " PIE "program --force"), "self"), whole, 0);
     assert_has(warnings(), "cut.out");
 }
 

@@ -1,6 +1,8 @@
 /* The tables of a run-time profile: functions, calls and lines, for one metric. */
 #include "model/derive.h"
 
+#include <assert.h>
+
 pk_error *profile_metrics(const struct facts *facts, id_vec *metrics)
 {
     FOR_IDS (id, facts->wholes) {
@@ -137,6 +139,7 @@ static pk_error *add_to_line(line_sums *sums, struct line_sum key, int64_t cost)
 {
     uint32_t id = set_add(sums, &key);
     NEED(id);
+    assert(sums->at);
     return amount_add(&sums->at[id].cost, cost) ? NULL : error_overflow();
 }
 
