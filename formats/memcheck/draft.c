@@ -28,28 +28,23 @@ bool take_count(struct span *s, int64_t *count)
 
 /* "5,080 (16 direct, 5,064 indirect) bytes in 1 blocks are definitely lost in loss record 6 of 7". The indirect bytes
  * have records of their own, so only the direct ones are taken. */
-static enum leak_kind parse_leak(struct span s, int64_t *bytes, int64_t *blocks, int64_t *number)
+struct leak parse_leak(struct span s)
 {
-    if (!take_count(&s, bytes) || (span_take(&s, "(") && !take_count(&s, bytes)))
-        return NOT_A_LEAK;
+    struct leak leak = {.kind = NOT_A_LEAK};
+    if (!take_count(&s, &leak.bytes) || (span_take(&s, "(") && !take_count(&s, &leak.bytes)))
+        return leak;
     const char *unit = span_find(s, "bytes in ");
     s = unit ? span_between(unit + strlen("bytes in "), span_end(s)) : span_from(s, s.len);
-    if (!take_count(&s, blocks) || !span_take_any_case(&s, "blocks are "))
-        return NOT_A_LEAK;
-    enum leak_kind kind = LEAK_DEFINITE;
-    while (kind < LEAK_KINDS && !span_take_any_case(&s, leak_phrases[kind]))
-        kind++;
+    if (!take_count(&s, &leak.blocks) || !span_take_any_case(&s, "blocks are "))
+        return leak;
+    leak.kind = LEAK_DEFINITE;
+    while (leak.kind < LEAK_KINDS && !span_take_any_case(&s, leak_phrases[leak.kind]))
+        leak.kind++;
     const char *record = span_find(s, "record ");
     s = record ? span_between(record + strlen("record "), span_end(s)) : span_from(s, s.len);
-    if (!take_count(&s, number))
-        *number = UNKNOWN;
-    return kind;
-}
-
-bool is_leak_headline(struct span headline)
-{
-    int64_t bytes, blocks, number;
-    return parse_leak(headline, &bytes, &blocks, &number) != NOT_A_LEAK;
+    if (!take_count(&s, &leak.number))
+        leak.number = UNKNOWN;
+    return leak;
 }
 
 static void add_words(struct builder *builder, struct draft *draft, struct span words)
@@ -59,13 +54,17 @@ static void add_words(struct builder *builder, struct draft *draft, struct span 
     builder_need(builder, !draft->words.failed);
 }
 
-void draft_start(struct builder *builder, struct draft *draft, struct span kind, struct span headline)
+void draft_start(struct builder *builder, struct draft *draft, struct span headline)
 {
-    draft->leak = parse_leak(headline, &draft->bytes, &draft->blocks, &draft->number);
-    draft->kind = builder_text(builder, draft->leak == NOT_A_LEAK ? kind : span_of(leak_kinds[draft->leak]));
     draft->addresses = draft->steps.len = draft->words.len = 0;
     draft->past_first_stack = false;
     add_words(builder, draft, headline);
+}
+
+struct span draft_headline(const struct draft *draft)
+{
+    struct span words = text_span(&draft->words);
+    return span_until(&words, '\n');
 }
 
 static void add_step(struct builder *builder, struct draft *draft, struct step step)
@@ -82,7 +81,7 @@ static text_id text_or_none(struct builder *builder, struct span text)
     return text.len ? builder_text(builder, text) : 0;
 }
 
-void draft_frame(struct builder *builder, struct draft *draft, struct frame_text frame)
+struct frame frame_intern(struct builder *builder, struct frame_text frame)
 {
     if (!frame.function.len)
         frame.function = span_of("???");
@@ -94,9 +93,15 @@ void draft_frame(struct builder *builder, struct draft *draft, struct frame_text
         item.flags = frame_flags(frame);
         id = builder_item(builder, item);
     }
+    uint32_t line = frame.line > 0 && frame.line <= UINT32_MAX ? (uint32_t)frame.line : 0;
+    return (struct frame){{id, line}, hash_bytes(frame.address.at, frame.address.len)};
+}
+
+void draft_frame(struct builder *builder, struct draft *draft, struct frame frame)
+{
     if (!draft->past_first_stack)
-        draft->addresses = hash_mix(draft->addresses + id, hash_bytes(frame.address.at, frame.address.len));
-    add_step(builder, draft, (struct step){id, frame.line > 0 && frame.line <= UINT32_MAX ? (uint32_t)frame.line : 0});
+        draft->addresses = hash_mix(draft->addresses + frame.step.item, frame.address);
+    add_step(builder, draft, frame.step);
 }
 
 void draft_caption(struct builder *builder, struct draft *draft, struct span caption)

@@ -63,13 +63,14 @@ static struct unique unique_in(struct memcheck_xml *xml, const xmlNode *parent)
 
 static void take_stack(struct builder *builder, struct draft *draft, const xmlNode *stack)
 {
-    for (const xmlNode *frame = stack->children; frame; frame = frame->next)
-        if (markup_is(frame, "frame"))
-            draft_frame(builder, draft,
-                        (struct frame_text){markup_text(markup_child(frame, "ip")),
-                                            markup_text(markup_child(frame, "fn")),
-                                            markup_text(markup_child(frame, "file")),
-                                            markup_text(markup_child(frame, "obj")), count_in(frame, "line")});
+    for (const xmlNode *frame = stack->children; frame; frame = frame->next) {
+        if (!markup_is(frame, "frame"))
+            continue;
+        struct frame_text text = {markup_text(markup_child(frame, "ip")), markup_text(markup_child(frame, "fn")),
+                                  markup_text(markup_child(frame, "file")), markup_text(markup_child(frame, "obj")),
+                                  count_in(frame, "line")};
+        draft_frame(builder, draft, frame_intern(builder, text));
+    }
 }
 
 static void take_error(struct memcheck_xml *xml, const xmlNode *error)
@@ -77,7 +78,7 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
     struct builder *builder = xml->reading->builder;
     const xmlNode *what = markup_child(error, "what");
     struct span kind = markup_text(markup_child(error, "kind"));
-    draft_start(builder, &xml->draft, kind.len ? kind : span_of("Unknown"),
+    draft_start(builder, &xml->draft,
                 markup_text(what ? what : markup_child(markup_child(error, "xwhat"), "text")));
     bool after_stack = false;
     for (const xmlNode *part = error->children; part; part = part->next) {
@@ -90,10 +91,13 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
             take_stack(builder, &xml->draft, part);
         after_stack = part->type == XML_ELEMENT_NODE ? markup_is(part, "stack") : after_stack;
     }
-    uint32_t record = records_add(&xml->records, innermost(xml)->process, &xml->draft);
+    uint32_t record =
+        records_add(&xml->records, innermost(xml)->process, &xml->draft, kind.len ? kind : span_of(UNKNOWN_KIND));
+    if (!record || xml->records.set.at[record].leak != NOT_A_LEAK)
+        return;
     struct unique key = unique_in(xml, error);
-    uint32_t id = xml->draft.leak == NOT_A_LEAK ? set_add(&xml->uniques, &key) : 0;
-    if (xml->draft.leak == NOT_A_LEAK && builder_need(builder, id != 0))
+    uint32_t id = set_add(&xml->uniques, &key);
+    if (builder_need(builder, id != 0))
         xml->uniques.at[id].record = record;
 }
 

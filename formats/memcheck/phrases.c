@@ -7,7 +7,8 @@ static bool starts(struct span line, const char *phrase)
 
 bool take_pid_prefix(struct span *line, uint32_t *pid)
 {
-    for (const char *at = span_find(*line, "=="); at; at = span_find(span_between(at + 1, span_end(*line)), "==")) {
+    const char *first = span_starts(*line, "==") ? line->at : span_find(*line, "=="); /* most lines need no search */
+    for (const char *at = first; at; at = span_find(span_between(at + 1, span_end(*line)), "==")) {
         struct span rest = span_between(at + 2, span_end(*line));
         int64_t number;
         bool found = span_take_number(&rest, &number);
@@ -57,10 +58,17 @@ const char *error_kind(struct span headline)
         {"", " invalid size value", "InvalidSize"},
         {"", " contains unaddressable byte(s)", "CoreMemError"},
     };
+    if (headline.len && is_digit(*headline.at)) /* a leak */
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (starts(headline, kinds[i].start) && (!kinds[i].within || span_find(headline, kinds[i].within)))
             return kinds[i].kind;
     return NULL;
+}
+
+bool is_headline(struct span line)
+{
+    return error_kind(line) || parse_leak(line).kind != NOT_A_LEAK;
 }
 
 static bool starts_any(struct span line, const char *const *phrases, size_t count)
@@ -113,27 +121,30 @@ const char *other_tool(struct span line)
     return NULL;
 }
 
-/* A function's name can hold spaces and parentheses, so the place is taken from the right. */
-enum frame_shape parse_frame(struct span line, struct frame_text *frame)
+bool take_frame_lead(struct span *line)
 {
-    if (!span_take_any_case(&line, "by 0x") && !span_take_any_case(&line, "at 0x"))
-        return NO_FRAME;
+    return span_take(line, "by 0x") || span_take_any_case(line, "at 0x") || span_take_any_case(line, "by 0x");
+}
+
+/* A function's name can hold spaces and parentheses, so the place is taken from the right. */
+bool parse_frame(struct span line, struct frame_text *frame)
+{
     *frame = (struct frame_text){.address = span_until(&line, ':')};
     struct span rest = frame->function = span_trim_start(line);
     if (!span_take_end(&rest, ")"))
-        return span_is(rest, "???") ? WHOLE_FRAME : HALF_FRAME;
+        return span_is(rest, "???");
     struct span place = rest;
     bool has_line = span_take_last_number(&place, &frame->line) && span_take_end(&place, ":");
     const char *opening = span_find_last(rest, has_line ? " (" : " (in ");
     if (!opening)
-        return span_is(frame->function, "(below main)") ? WHOLE_FRAME : HALF_FRAME;
+        return span_is(frame->function, "(below main)");
     frame->function = span_between(rest.at, opening);
     if (has_line)
         frame->file = span_between(opening + strlen(" ("), span_end(place));
     else
         frame->object = span_between(opening + strlen(" (in "), span_end(rest));
     frame->line = has_line ? frame->line : 0;
-    return WHOLE_FRAME;
+    return true;
 }
 
 /* Takes the next count that `unit` follows, so that one that was cut is not taken. */

@@ -10,6 +10,9 @@ bool take_pid_prefix(struct span *line, uint32_t *pid);
 /* The XML's name for the error that starts with this headline, or NULL. */
 const char *error_kind(struct span headline);
 
+/* Whether the line starts an error of a known kind, or a loss record. */
+bool is_headline(struct span line);
+
 /* Whether the line explains the error above it, as "Address ... is 0 bytes after a block" does. */
 bool is_caption(struct span line);
 
@@ -19,10 +22,11 @@ bool is_aside(struct span line);
 /* If the line shows that another tool wrote it, the advice to give; otherwise NULL. */
 const char *other_tool(struct span line);
 
-enum frame_shape { NO_FRAME, HALF_FRAME, WHOLE_FRAME };
+/* Takes the "at 0x" or "by 0x" that starts a frame. */
+bool take_frame_lead(struct span *line);
 
-/* "at 0x40014CA: FUNCTION (FILE:LINE)". Half a frame lacks its place, as when mail has wrapped the line. */
-enum frame_shape parse_frame(struct span line, struct frame_text *frame);
+/* The rest of it: "40014CA: FUNCTION (FILE:LINE)". Returns false if it lacks its place, as when mail has wrapped it. */
+bool parse_frame(struct span line, struct frame_text *frame);
 
 /* Takes a line of the heap, leak or error summary into the process. */
 bool parse_summary(struct span line, struct process *process);

@@ -29,22 +29,23 @@ uint32_t records_process(struct records *records, uint32_t pid)
     return builder_need(records->builder, added) ? (uint32_t)records->processes.len - 1 : 0;
 }
 
-static struct record key_of(struct records *records, uint32_t process, const struct draft *draft)
+static struct record key_of(struct records *records, uint32_t process, const struct draft *draft, struct span kind,
+                            enum leak_kind leak)
 {
-    struct span words = text_span(&draft->words);
-    text_id message = builder_text(records->builder, span_until(&words, '\n'));
+    struct builder *builder = records->builder;
+    text_id message = leak == NOT_A_LEAK ? builder_text(builder, draft_headline(draft)) : 0;
     return (struct record){process,
-                           draft->kind,
-                           draft->leak == NOT_A_LEAK ? message : 0,
+                           builder_text(builder, leak == NOT_A_LEAK ? kind : span_of(leak_kinds[leak])),
+                           message,
                            {(uint32_t)draft->addresses, (uint32_t)(draft->addresses >> 32)},
                            message,
-                           draft->leak,
+                           .leak = leak,
                            .occurrences = UNKNOWN};
 }
 
-uint32_t records_find(struct records *records, uint32_t process, const struct draft *draft)
+uint32_t records_find(struct records *records, uint32_t process, const struct draft *draft, struct span kind)
 {
-    struct record key = key_of(records, process, draft);
+    struct record key = key_of(records, process, draft, kind, parse_leak(draft_headline(draft)).kind);
     return set_find(&records->set, &key);
 }
 
@@ -66,28 +67,53 @@ static void keep_stacks(struct records *records, struct record *record, const st
     }
 }
 
-uint32_t records_add(struct records *records, uint32_t process_id, const struct draft *draft)
+static void keep_leak_message(struct records *records, struct record *record, struct span message)
 {
-    struct process *process = &records->processes.at[process_id];
-    struct record key = key_of(records, process_id, draft);
+    struct builder *builder = records->builder;
+    if (!record->message) {
+        record->message = builder_text(builder, message);
+        return;
+    }
+    if (!record->later_message) {
+        size_t id = records->later_messages.len + !records->later_messages.len;
+        if (!builder_need(builder, vec_extend(&records->later_messages, id + 1)))
+            return;
+        record->later_message = (uint32_t)id;
+    }
+    struct text *later = &records->later_messages.at[record->later_message];
+    later->len = 0;
+    text_add(later, message);
+    builder_need(builder, !later->failed);
+}
+
+/* The records of one check rise in number, and end at its summary. */
+static void add_leak(struct records *records, struct record *record, struct leak leak)
+{
+    struct process *process = &records->processes.at[record->process];
+    if (process->check_closed || (leak.number != UNKNOWN && leak.number <= process->last_record))
+        process_start_check(process);
+    process->last_record = amount_max(process->last_record, leak.number);
+    if (record->check != process->check)
+        record->printed = record->bytes = record->blocks = 0;
+    record->check = process->check;
+    record->occurrences = record->printed + 1;
+    builder_fits(records->builder, amount_add(&record->bytes, leak.bytes) && amount_add(&record->blocks, leak.blocks));
+}
+
+uint32_t records_add(struct records *records, uint32_t process, const struct draft *draft, struct span kind)
+{
+    struct span headline = draft_headline(draft);
+    struct leak leak = parse_leak(headline);
+    struct record key = key_of(records, process, draft, kind, leak.kind);
     uint32_t id = set_add(&records->set, &key);
     struct record *record = &records->set.at[id];
     if (!builder_need(records->builder, id != 0))
         return 0;
     if (!record->stack_count)
         keep_stacks(records, record, draft);
-    if (draft->leak != NOT_A_LEAK) {
-        /* The records of one check rise in number, and end at its summary. */
-        if (process->check_closed || (draft->number != UNKNOWN && draft->number <= process->last_record))
-            process_start_check(process);
-        process->last_record = amount_max(process->last_record, draft->number);
-        if (record->check != process->check)
-            record->printed = record->bytes = record->blocks = 0;
-        record->check = process->check;
-        record->message = key.message;
-        record->occurrences = record->printed + 1;
-        builder_fits(records->builder,
-                     amount_add(&record->bytes, draft->bytes) && amount_add(&record->blocks, draft->blocks));
+    if (leak.kind != NOT_A_LEAK) {
+        add_leak(records, record, leak);
+        keep_leak_message(records, record, headline);
     }
     record->printed++;
     return id;
@@ -127,6 +153,8 @@ static int64_t emit_record(struct records *records, uint32_t input, uint32_t id,
     if (record.occurrences == UNKNOWN && FIGURE(process, METRIC_ERRORS) != UNKNOWN &&
         FIGURE(process, METRIC_ERRORS) == FIGURE(process, METRIC_CONTEXTS))
         record.occurrences = record.printed;
+    if (record.later_message)
+        record.message = builder_text(builder, text_span(&records->later_messages.at[record.later_message]));
     uint32_t node = record_node(builder, input, sums->node, record, id);
     for (uint32_t i = 0; i < record.stack_count; i++) {
         struct node_stack use = records->stacks.at[record.first_stack + i];
@@ -199,4 +227,7 @@ void records_free(struct records *records)
     vec_free(&records->processes);
     set_free(&records->set);
     vec_free(&records->stacks);
+    FOR_IDS (id, records->later_messages)
+        text_free(&records->later_messages.at[id]);
+    vec_free(&records->later_messages);
 }

@@ -6,6 +6,8 @@
 
 enum leak_kind { LEAK_DEFINITE, LEAK_INDIRECT, LEAK_POSSIBLE, LEAK_REACHABLE, LEAK_KINDS, NOT_A_LEAK = LEAK_KINDS };
 
+#define UNKNOWN_KIND "Unknown"
+
 /* Each kind as the XML spells it, and as the text does. */
 extern const char *const leak_kinds[LEAK_KINDS], *const leak_phrases[LEAK_KINDS];
 
@@ -26,19 +28,27 @@ struct frame_text {
     int64_t line;
 };
 
+struct step {
+    uint32_t item, line;
+};
+
+struct frame {
+    struct step step;
+    uint32_t address; /* a hash */
+};
+
 /* A record that is being read. A step with no item is a caption, which starts another stack. */
 struct draft {
-    text_id kind;
-    enum leak_kind leak;
-    int64_t bytes, blocks, number; /* of a leak: direct bytes only, and its loss record's number */
-    uint64_t addresses;            /* a hash of the first stack's */
+    uint64_t addresses; /* a hash of the first stack's */
     bool past_first_stack;
     VEC(struct step) steps;
     struct text words; /* the headline and the captions, each ended by a line feed */
 };
 
-struct step {
-    uint32_t item, line;
+struct leak {
+    enum leak_kind kind;
+    int64_t bytes, blocks; /* direct ones only */
+    int64_t number;        /* of its loss record, or UNKNOWN */
 };
 
 struct record {
@@ -46,6 +56,7 @@ struct record {
     text_id kind, error_message; /* the second is 0 for a leak, whose message changes between checks */
     uint32_t addresses[2];
     text_id message;
+    uint32_t later_message; /* in `later_messages`, if a later check has changed it */
     enum leak_kind leak;
     uint32_t check, first_stack, stack_count;
     int64_t printed, occurrences, bytes, blocks;
@@ -56,6 +67,7 @@ struct records {
     VEC(struct process) processes;
     SET(struct record, 5) set;
     VEC(struct node_stack) stacks; /* each record's are a run */
+    VEC(struct text) later_messages; /* not interned, or memory would grow with each check */
 };
 
 /* Returns the new process's id, or 0. Row 0 exists after any call. */
@@ -70,19 +82,22 @@ void process_start_summary(struct process *process);
 /* Takes a count such as "1,228,800", and any "(+1,500)" after it. */
 bool take_count(struct span *s, int64_t *count);
 
-/* Starts a draft. If the headline is that of a leak, that settles its kind and figures; `kind` is otherwise used. */
-void draft_start(struct builder *builder, struct draft *draft, struct span kind, struct span headline);
-bool is_leak_headline(struct span headline);
+/* Its kind is NOT_A_LEAK if the headline is not that of a loss record. */
+struct leak parse_leak(struct span headline);
 
-void draft_frame(struct builder *builder, struct draft *draft, struct frame_text frame);
+struct frame frame_intern(struct builder *builder, struct frame_text frame);
+
+void draft_start(struct builder *builder, struct draft *draft, struct span headline);
+struct span draft_headline(const struct draft *draft);
+void draft_frame(struct builder *builder, struct draft *draft, struct frame frame);
 void draft_caption(struct builder *builder, struct draft *draft, struct span caption);
 void draft_free(struct draft *draft);
 
-/* Adds the draft to a process, and returns the record's id. */
-uint32_t records_add(struct records *records, uint32_t process, const struct draft *draft);
+/* Adds the draft to a process, and returns the record's id. A leak's kind is in its headline, and overrides `kind`. */
+uint32_t records_add(struct records *records, uint32_t process, const struct draft *draft, struct span kind);
 
 /* The id of the record that the draft repeats, or 0. */
-uint32_t records_find(struct records *records, uint32_t process, const struct draft *draft);
+uint32_t records_find(struct records *records, uint32_t process, const struct draft *draft, struct span kind);
 
 void records_finish(struct records *records, uint32_t input);
 void records_free(struct records *records);

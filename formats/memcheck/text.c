@@ -15,8 +15,10 @@ struct speaker {
 struct memcheck {
     struct records records;
     SET(struct speaker, 1) speakers;
-    struct text held; /* half a frame, which the next line may finish */
-    uint32_t held_speaker;
+    uint32_t speaker; /* of the latest line */
+    struct text held; /* its half of a frame, which the next line may finish */
+    struct strings frame_lines;
+    VEC(struct frame) frames; /* by their ids */
 };
 
 static struct process *process_of(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
@@ -33,8 +35,10 @@ static void end_record(struct log *log, struct memcheck *memcheck, struct speake
 {
     struct records *records = &memcheck->records;
     if (speaker->state == IN_RECORD && process_of(log, memcheck, speaker)) {
-        uint32_t id = speaker->repeats ? records_find(records, speaker->process, &speaker->draft)
-                                       : records_add(records, speaker->process, &speaker->draft);
+        const char *known = error_kind(draft_headline(&speaker->draft));
+        struct span kind = span_of(known ? known : UNKNOWN_KIND);
+        uint32_t id = speaker->repeats ? records_find(records, speaker->process, &speaker->draft, kind)
+                                       : records_add(records, speaker->process, &speaker->draft, kind);
         if (id && speaker->repeats)
             records->set.at[id].occurrences = speaker->repeats;
         speaker->repeats = 0;
@@ -42,12 +46,15 @@ static void end_record(struct log *log, struct memcheck *memcheck, struct speake
     speaker->state = IDLE;
 }
 
-static void add_frame(struct log *log, struct speaker *speaker, struct frame_text frame)
+static bool takes_frames(const struct speaker *speaker)
 {
-    if (speaker->state == HEADLINE || speaker->state == IN_RECORD) {
-        speaker->state = IN_RECORD;
-        draft_frame(log->builder, &speaker->draft, frame);
-    }
+    return speaker->state == HEADLINE || speaker->state == IN_RECORD;
+}
+
+static void add_frame(struct log *log, struct speaker *speaker, struct frame frame)
+{
+    speaker->state = IN_RECORD;
+    draft_frame(log->builder, &speaker->draft, frame);
 }
 
 static void start_run(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
@@ -90,90 +97,109 @@ static bool run_line(struct log *log, struct memcheck *memcheck, struct speaker 
     return true;
 }
 
-/* A line that is no frame ends the record, unless it is one of its captions: the separator can be missing. */
+/* A line that is no frame ends the record, unless it is one of its captions: the separator can be missing. Any other
+ * line may be a headline, which a frame after it will show. */
 static void text_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line,
                       bool indented)
 {
-    if (speaker->state == IDLE && run_line(log, memcheck, speaker, line)) /* much of a log, so it is tried first */
-        return;
-    bool caption = is_caption(line), leak = is_digit(*line.at) && is_leak_headline(line);
-    const char *kind = caption || leak ? NULL : error_kind(line), *tool;
-    bool known = kind || leak;
-    if (speaker->state == IN_RECORD && !known && (caption || (indented && speaker->indents))) {
+    if (speaker->state == IN_RECORD && (is_caption(line) || (indented && speaker->indents && !is_headline(line)))) {
         draft_caption(log->builder, &speaker->draft, line);
         return;
     }
     bool in_aside = speaker->state == ASIDE;
     end_record(log, memcheck, speaker);
+    if (run_line(log, memcheck, speaker, line))
+        return;
+    const char *tool = speaker->process ? NULL : other_tool(line);
     struct span rest = line;
     int64_t count;
-    if (!known && !speaker->process && (tool = other_tool(line))) {
+    if (tool) {
         log->reading->hint = tool;
         speaker->state = OTHER_TOOL;
-    } else if (!known && take_count(&rest, &count) && span_take_any_case(&rest, "errors in context")) {
+    } else if (is_digit(*line.at) && take_count(&rest, &count) && span_take_any_case(&rest, "errors in context")) {
         speaker->repeats = count;
-    } else if (!known && run_line(log, memcheck, speaker, line)) {
-        return;
-    } else if (!known && (in_aside || caption || (is_aside(line) && !span_ends(line, ":")))) {
+    } else if (is_caption(line) || ((in_aside || (is_aside(line) && !span_ends(line, ":"))) && !is_headline(line))) {
         speaker->state = ASIDE;
     } else {
-        draft_start(log->builder, &speaker->draft, span_of(kind ? kind : "Unknown"), line);
+        draft_start(log->builder, &speaker->draft, line);
         speaker->state = HEADLINE;
     }
 }
 
 static void release_held(struct log *log, struct memcheck *memcheck, struct span continuation)
 {
+    struct speaker *speaker = &memcheck->speakers.at[memcheck->speaker];
     struct frame_text frame;
     size_t before = memcheck->held.len;
-    text_char(&memcheck->held, ' ');
     text_add(&memcheck->held, span_trim(continuation));
-    if (parse_frame(text_span(&memcheck->held), &frame) != WHOLE_FRAME)
-        parse_frame((struct span){memcheck->held.at, before}, &frame);
-    if (builder_need(log->builder, !memcheck->held.failed))
-        add_frame(log, &memcheck->speakers.at[memcheck->held_speaker], frame);
+    if (!parse_frame(text_span(&memcheck->held), &frame))
+        parse_frame((struct span){memcheck->held.at, before - 1}, &frame);
+    if (builder_need(log->builder, !memcheck->held.failed) && takes_frames(speaker))
+        add_frame(log, speaker, frame_intern(log->builder, frame));
     memcheck->held.len = 0;
 }
 
-static void speak(struct log *log, struct memcheck *memcheck, uint32_t id, struct span raw)
+static void hold(struct log *log, struct memcheck *memcheck, const struct speaker *speaker, struct span half)
 {
-    struct speaker *speaker = &memcheck->speakers.at[id];
-    struct span line = span_trim(raw);
-    bool indented = line.at - raw.at > 1;
-    struct frame_text frame;
-    enum frame_shape shape = parse_frame(line, &frame);
-    if (speaker->state == OTHER_TOOL && !span_starts(line, "Memcheck,"))
-        return;
-    if (!line.len) {
-        end_record(log, memcheck, speaker);
-    } else if (shape == NO_FRAME) {
-        text_line(log, memcheck, speaker, line, indented);
-    } else if (shape == WHOLE_FRAME) {
-        speaker->indents = indented;
-        add_frame(log, speaker, frame);
-    } else if (!log->lines.unterminated) {
-        text_add(&memcheck->held, line);
+    if (!log->lines.unterminated) {
+        text_add(&memcheck->held, half);
+        text_char(&memcheck->held, ' ');
         builder_need(log->builder, !memcheck->held.failed);
-        memcheck->held_speaker = id;
     } else if (!speaker->banner_line) {
         log_warn(log, log_input(log, FORMAT_MEMCHECK, 1), log->lines.number,
-                 "the log is cut short in a stack, so later "
-                 "records are missing; save all of it");
+                 "the log is cut short in a stack, so later records are missing; save all of it");
     }
+}
+
+/* Frames are most of a log, and few are distinct; so each is parsed once, and then known by its text. */
+static void frame_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line,
+                       bool indented)
+{
+    text_id id = strings_find(&memcheck->frame_lines, line);
+    struct frame_text text;
+    if (!id && !parse_frame(line, &text)) {
+        hold(log, memcheck, speaker, line);
+        return;
+    }
+    speaker->indents = indented;
+    if (!takes_frames(speaker))
+        return;
+    if (!id) {
+        if (!builder_need(log->builder, vec_extend(&memcheck->frames, memcheck->frame_lines.texts.len + 2) &&
+                                            (id = strings_add(&memcheck->frame_lines, line))))
+            return;
+        memcheck->frames.at[id] = frame_intern(log->builder, text);
+    }
+    add_frame(log, speaker, memcheck->frames.at[id]);
+}
+
+static void speak(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span raw)
+{
+    struct span line = span_trim(raw);
+    bool indented = line.at - raw.at > 1;
+    if (speaker->state == OTHER_TOOL && !span_starts(line, "Memcheck,"))
+        return;
+    if (!line.len)
+        end_record(log, memcheck, speaker);
+    else if (take_frame_lead(&line))
+        frame_line(log, memcheck, speaker, line, indented);
+    else
+        text_line(log, memcheck, speaker, line, indented);
 }
 
 static bool memcheck_line(struct log *log, void *state, struct span line)
 {
     struct memcheck *memcheck = state;
-    struct speaker key = {0};
-    bool prefixed = take_pid_prefix(&line, &key.pid);
+    uint32_t pid;
+    bool prefixed = take_pid_prefix(&line, &pid);
     if (memcheck->held.len)
         release_held(log, memcheck, prefixed ? span_of("") : line);
     if (!prefixed)
         return false;
-    uint32_t id = set_add(&memcheck->speakers, &key);
-    if (builder_need(log->builder, id != 0))
-        speak(log, memcheck, id, line);
+    if (!memcheck->speaker || memcheck->speakers.at[memcheck->speaker].pid != pid)
+        memcheck->speaker = set_add(&memcheck->speakers, &(struct speaker){.pid = pid});
+    if (builder_need(log->builder, memcheck->speaker != 0))
+        speak(log, memcheck, &memcheck->speakers.at[memcheck->speaker], line);
     return true;
 }
 
@@ -215,6 +241,8 @@ static void memcheck_drop(void *state)
     set_free(&memcheck->speakers);
     records_free(&memcheck->records);
     text_free(&memcheck->held);
+    strings_free(&memcheck->frame_lines);
+    vec_free(&memcheck->frames);
 }
 
 const struct dialect memcheck_dialect = {FORMAT_MEMCHECK,     sizeof(struct memcheck), memcheck_line,
