@@ -24,6 +24,7 @@ enum part {
     PART_SPREAD = 1 << 11,
     PART_TIMES = 1 << 12,
     PART_STACK_TEXT = 1 << 13,
+    PART_PROCESSES = 1 << 14,
 };
 
 struct deriving {

@@ -39,18 +39,12 @@ static enum standing standing(struct placer *placer, uint32_t id)
     return placer->standings.at[id];
 }
 
-static const struct node_stack *stack_of(const struct facts *facts, uint32_t node, uint32_t position)
-{
-    struct node_stack key = {node, .position = position};
-    return &facts->node_stacks.at[set_find(&facts->node_stacks, &key)];
-}
-
 /* The innermost frame of the best standing. */
 static const struct stack *place(struct placer *placer, uint32_t node)
 {
     const struct facts *facts = placer->deriving->facts;
     const struct stack *stacks = facts->stacks.at;
-    uint32_t best = stack_of(facts, node, 0)->stack;
+    uint32_t best = facts_node_stack(facts, node, 0)->stack;
     for (uint32_t id = best; id && standing(placer, stacks[best].item) != STANDING_USER; id = stacks[id].parent)
         if (standing(placer, stacks[id].item) > standing(placer, stacks[best].item))
             best = id;
@@ -82,7 +76,7 @@ static int64_t stack_text(struct placer *placer, uint32_t node, bool in_full)
     if (!(placer->deriving->parts & PART_STACK_TEXT))
         return UNKNOWN;
     const struct node_stack *use;
-    for (uint32_t position = 0; (in_full || !position) && (use = stack_of(facts, node, position))->node; position++) {
+    for (uint32_t position = 0; (in_full || !position) && (use = facts_node_stack(facts, node, position))->node; position++) {
         if (use->caption) {
             text_separate(&placer->text, "\n");
             text_add(&placer->text, facts_text(facts, use->caption));
@@ -149,7 +143,8 @@ pk_error *derive_records(const struct deriving *deriving)
                stack_text(&placer, id, false), stack_text(&placer, id, true));
     }
     TRY(inserter_finish(&rows));
-    TRY(write_processes(deriving));
+    if (deriving->parts & PART_PROCESSES)
+        TRY(write_processes(deriving));
     text_id unit = builder_string(deriving->builder, "records");
     return write_basis(deriving, PART_RECORDS, (struct basis){total, 1, unit, unit, 1});
 }
@@ -169,7 +164,7 @@ pk_error *derive_leak_tree(const struct deriving *deriving)
                 blocks = facts_cost(facts, node, METRIC_BLOCKS).total;
         if (node_item(facts, node)->kind != ITEM_RECORD || leaked <= 0)
             continue;
-        for (uint32_t id = stack_of(facts, node, 0)->stack; id; id = facts->stacks.at[id].parent)
+        for (uint32_t id = facts_node_stack(facts, node, 0)->stack; id; id = facts->stacks.at[id].parent)
             NEED(standing(&placer, facts->stacks.at[id].item) == STANDING_HIDDEN ||
                  vec_push(&frames, facts->stacks.at[id].item));
         NEED(frames.len || vec_push(&frames, 0));

@@ -14,6 +14,12 @@ struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metri
     return id ? facts->costs.at[id].tally : (struct tally){0, UNKNOWN, UNKNOWN, UNKNOWN};
 }
 
+const struct node_stack *facts_node_stack(const struct facts *facts, uint32_t node, uint32_t position)
+{
+    struct node_stack key = {node, .position = position};
+    return &facts->node_stacks.at[set_find(&facts->node_stacks, &key)];
+}
+
 uint32_t facts_input_flags(const struct facts *facts, unsigned families)
 {
     uint32_t flags = 0;

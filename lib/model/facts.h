@@ -212,6 +212,9 @@ uint32_t facts_find_cost(const struct facts *facts, uint32_t node, uint32_t metr
 /* A node's cost; all but the count are UNKNOWN if it has none. */
 struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metric);
 
+/* One of a node's stacks, or past the last the blank row. */
+const struct node_stack *facts_node_stack(const struct facts *facts, uint32_t node, uint32_t position);
+
 /* The flags that any input of these families has. */
 uint32_t facts_input_flags(const struct facts *facts, unsigned families);
 

@@ -105,7 +105,7 @@ pk_error *store_write_run(sqlite3 *db, pk_profile *profile, const pk_options *op
                                 facts,
                                 options_or_defaults(NULL),
                                 PART_FUNCTIONS | PART_CALLS | PART_PHASES | PART_SPREAD | PART_PASSES | PART_TASKS |
-                                    PART_BUILD | PART_RECORDS | PART_CODE | PART_INPUTS,
+                                    PART_BUILD | PART_RECORDS | PART_PROCESSES | PART_CODE | PART_INPUTS,
                                 db,
                                 *id};
     TRY(derive(&deriving));
