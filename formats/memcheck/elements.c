@@ -78,8 +78,7 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
     struct builder *builder = xml->reading->builder;
     const xmlNode *what = markup_child(error, "what");
     struct span kind = markup_text(markup_child(error, "kind"));
-    draft_start(builder, &xml->draft,
-                markup_text(what ? what : markup_child(markup_child(error, "xwhat"), "text")));
+    draft_start(builder, &xml->draft, markup_text(what ? what : markup_child(markup_child(error, "xwhat"), "text")));
     bool after_stack = false;
     for (const xmlNode *part = error->children; part; part = part->next) {
         if (markup_is(part, "auxwhat") || markup_is(part, "xauxwhat"))

@@ -1,8 +1,9 @@
 #include "formats/memcheck/phrases.h"
 
-static bool starts(struct span line, const char *phrase)
+/* The first letter turns most phrases of a table away, without a loop. */
+static inline bool starts(struct span line, const char *phrase)
 {
-    return span_take_any_case(&line, phrase);
+    return !*phrase || (line.len && (*line.at | 0x20) == (*phrase | 0x20) && span_take_any_case(&line, phrase));
 }
 
 bool take_pid_prefix(struct span *line, uint32_t *pid)

@@ -66,7 +66,7 @@ struct records {
     struct builder *builder;
     VEC(struct process) processes;
     SET(struct record, 5) set;
-    VEC(struct node_stack) stacks; /* each record's are a run */
+    VEC(struct node_stack) stacks;   /* each record's are a run */
     VEC(struct text) later_messages; /* not interned, or memory would grow with each check */
 };
 

@@ -203,11 +203,21 @@ static bool memcheck_line(struct log *log, void *state, struct span line)
     return true;
 }
 
-/* Lines that start with the prefix need not be offered to the other dialects first. */
+/* A fast path: lines that start with a prefix need not be offered to the other dialects first, and those that repeat
+ * the one before need not have it parsed. */
 static void memcheck_run(struct log *log, void *state, struct span *block)
 {
-    while (block->len && block->at[0] == '=' && block->at[1] == '=' && is_digit(block->at[2]) && !log->builder->failure)
-        memcheck_line(log, state, lines_take(&log->lines, block));
+    struct memcheck *memcheck = state;
+    struct span prefix = {0};
+    while (span_starts(*block, "==") && is_digit(block->at[2]) && !log->builder->failure) {
+        struct span line = lines_take(&log->lines, block), rest = line;
+        uint32_t pid;
+        if (prefix.len && !memcheck->held.len && line.len >= prefix.len && !memcmp(line.at, prefix.at, prefix.len))
+            speak(log, memcheck, &memcheck->speakers.at[memcheck->speaker], span_from(line, prefix.len));
+        else
+            prefix = memcheck_line(log, state, line) && take_pid_prefix(&rest, &pid) ? span_between(line.at, rest.at)
+                                                                                     : (struct span){0};
+    }
 }
 
 static void memcheck_end(struct log *log, void *state)

@@ -57,7 +57,9 @@ bool span_take_number(struct span *s, int64_t *value)
 {
     int64_t number = 0;
     size_t i = 0;
-    for (; i < s->len && is_digit(s->at[i]); i++)
+    for (size_t safe = s->len < 18 ? s->len : 18; i < safe && is_digit(s->at[i]); i++) /* these cannot overflow */
+        number = number * 10 + (s->at[i] - '0');
+    for (; i >= 18 && i < s->len && is_digit(s->at[i]); i++)
         if (!append_digit(&number, s->at[i] - '0'))
             return false;
     if (i == 0)

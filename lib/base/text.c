@@ -27,6 +27,14 @@ void text_repeat(struct text *text, const char *string, size_t times)
         text_add(text, piece);
 }
 
+void text_spaces(struct text *text, size_t count)
+{
+    if (count && text_reserve(text, count)) {
+        memset(text->at + text->len, ' ', count);
+        text->len += count;
+    }
+}
+
 void text_integer(struct text *text, int64_t value)
 {
     if (!text_reserve(text, 20))

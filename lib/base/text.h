@@ -46,6 +46,7 @@ static inline struct span text_span(const struct text *text)
 void text_separate(struct text *text, const char *separator);
 
 void text_repeat(struct text *text, const char *string, size_t times);
+void text_spaces(struct text *text, size_t count);
 void text_integer(struct text *text, int64_t value);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vprintf(struct text *text, const char *format, va_list arguments);

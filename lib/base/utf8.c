@@ -39,7 +39,9 @@ static size_t columns(uint32_t code)
 size_t utf8_width(struct span s)
 {
     size_t width = 0;
-    while (s.len)
+    while (width < s.len && (unsigned char)s.at[width] < 0x80) /* most text is all ASCII */
+        width++;
+    for (s = width ? span_from(s, width) : s; s.len;)
         width += columns(utf8_next(&s));
     return width;
 }

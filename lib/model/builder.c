@@ -210,7 +210,12 @@ uint32_t builder_stack(struct builder *builder, struct stack stack)
 
 void builder_node_stack(struct builder *builder, struct node_stack use)
 {
-    added(builder, set_add(&builder->facts.node_stacks, &use));
+    struct facts *facts = &builder->facts;
+    if (builder_need(builder, facts->node_stacks.len < UINT32_MAX &&
+                                  vec_extend(&facts->first_stacks, ((size_t)use.node | 0xFF) + 1) &&
+                                  vec_push(&facts->node_stacks, use)) &&
+        !use.position)
+        facts->first_stacks.at[use.node] = (uint32_t)facts->node_stacks.len - 1;
 }
 
 void builder_add_beyond(struct builder *builder, amounts *table, uint32_t metric, uint32_t id, int64_t amount)

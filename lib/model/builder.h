@@ -70,6 +70,8 @@ uint32_t builder_series(struct builder *builder, uint32_t item, uint32_t input, 
 uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee, int64_t calls);
 uint32_t builder_line(struct builder *builder, struct source_line line);
 uint32_t builder_stack(struct builder *builder, struct stack stack);
+
+/* A node's stacks are added together, in their order. */
 void builder_node_stack(struct builder *builder, struct node_stack use);
 
 void builder_add_beyond(struct builder *builder, amounts *table, uint32_t metric, uint32_t id, int64_t amount);

@@ -76,7 +76,8 @@ static int64_t stack_text(struct placer *placer, uint32_t node, bool in_full)
     if (!(placer->deriving->parts & PART_STACK_TEXT))
         return UNKNOWN;
     const struct node_stack *use;
-    for (uint32_t position = 0; (in_full || !position) && (use = facts_node_stack(facts, node, position))->node; position++) {
+    for (uint32_t position = 0; (in_full || !position) && (use = facts_node_stack(facts, node, position))->node;
+         position++) {
         if (use->caption) {
             text_separate(&placer->text, "\n");
             text_add(&placer->text, facts_text(facts, use->caption));

@@ -16,8 +16,8 @@ struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metri
 
 const struct node_stack *facts_node_stack(const struct facts *facts, uint32_t node, uint32_t position)
 {
-    struct node_stack key = {node, .position = position};
-    return &facts->node_stacks.at[set_find(&facts->node_stacks, &key)];
+    size_t id = node < facts->first_stacks.len ? (size_t)facts->first_stacks.at[node] + position : 0;
+    return &facts->node_stacks.at[id < facts->node_stacks.len && facts->node_stacks.at[id].node == node ? id : 0];
 }
 
 uint32_t facts_input_flags(const struct facts *facts, unsigned families)
@@ -79,8 +79,8 @@ static void amounts_free(amounts *table)
 
 void facts_free(struct facts *facts)
 {
-    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,       &facts->nodes,
-                    &facts->lines,   &facts->stacks, &facts->node_stacks, &facts->attributes};
+    void *sets[] = {&facts->metrics, &facts->wholes, &facts->items,     &facts->nodes,
+                    &facts->lines,   &facts->stacks, &facts->attributes};
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         set_free(sets[i]);
     for (size_t i = 0; i < facts->series.len; i++)
@@ -89,6 +89,8 @@ void facts_free(struct facts *facts)
     vec_free(&facts->costs);
     vec_free(&facts->last_costs);
     vec_free(&facts->arcs);
+    vec_free(&facts->node_stacks);
+    vec_free(&facts->first_stacks);
     vec_free(&facts->inputs);
     vec_free(&facts->diagnostics);
     amounts_free(&facts->self);

@@ -182,7 +182,8 @@ struct facts {
     VEC(struct arc) arcs;
     SET(struct source_line, 3) lines;
     SET(struct stack, 3) stacks;
-    SET(struct node_stack, 2) node_stacks;
+    VEC(struct node_stack) node_stacks;
+    id_vec first_stacks; /* by node: its stacks are a run of those */
     amounts self, arc_costs, line_costs;
     unsigned families; /* of all the inputs */
     unsigned details;  /* those that were kept */

@@ -6,7 +6,6 @@
 enum {
     BAR_WIDTH = 10,
     WIDEST_PADDED = 60, /* a longer cell pushes its row out, so that one huge name does not pad all the others */
-
     NARROWEST_TEXT = 24,
 };
 
@@ -43,6 +42,8 @@ static void style(const struct layout *layout, const char *code)
 /* The text of a cell, or of the header if there is no row; valid until the next call. */
 static struct span cell_at(struct layout *layout, const struct row *row, size_t position, size_t room)
 {
+    if (row && row->cells[layout->table->shown.at[position]].type == PK_UNKNOWN)
+        return span_of("");
     layout->cell.len = layout->shortened.len = 0;
     if (row)
         shown_cell(&layout->cell, layout->table, row, position);
@@ -102,17 +103,19 @@ static void add_bar(const struct layout *layout, double percent)
     text_repeat(layout->out, "█", eighths / 8);
     text_put(layout->out, parts[eighths % 8]);
     style(layout, "\033[39m");
-    text_repeat(layout->out, " ", BAR_WIDTH + 2 - (eighths + 7) / 8);
+    text_spaces(layout->out, BAR_WIDTH + 2 - (eighths + 7) / 8);
 }
 
 static void add_last(struct layout *layout, const struct row *row, size_t position)
 {
     struct span prefix = span_of(row && row->prefix ? row->prefix : ""),
                 suffix = span_of(row && row->suffix ? row->suffix : "");
-    size_t around = utf8_width(prefix), name = utf8_width(cell_at(layout, row, position, layout->last_width));
-    if (layout->options->width && !layout->options->full_names &&
-        around + (name < NARROWEST_TEXT ? name : NARROWEST_TEXT) + utf8_width(suffix) > layout->last_width)
-        suffix.len = 0;
+    size_t around = utf8_width(prefix);
+    if (suffix.len && layout->options->width && !layout->options->full_names) {
+        size_t name = utf8_width(cell_at(layout, row, position, layout->last_width));
+        if (around + (name < NARROWEST_TEXT ? name : NARROWEST_TEXT) + utf8_width(suffix) > layout->last_width)
+            suffix.len = 0;
+    }
     around += utf8_width(suffix);
     text_printable(layout->out, prefix);
     size_t room = layout->last_width > around + NARROWEST_TEXT / 2 ? layout->last_width - around : NARROWEST_TEXT / 2;
@@ -129,11 +132,11 @@ static void add_padded(struct layout *layout, const struct row *row, size_t posi
     bool at_right = shown_at_right(layout->table, position);
     double value = row ? cell_number(row->cells[layout->table->shown.at[position]]) : 0;
     bool coloured = value != 0 && (column_at(layout, position)->flags & COLUMN_SIGNED);
-    text_repeat(layout->out, " ", at_right ? padding : 0);
+    text_spaces(layout->out, at_right ? padding : 0);
     style(layout, !coloured ? "" : value > 0 ? "\033[33m" : "\033[36m");
     text_add(layout->out, text);
     style(layout, coloured ? "\033[39m" : "");
-    text_repeat(layout->out, " ", (at_right ? 0 : padding) + 2);
+    text_spaces(layout->out, (at_right ? 0 : padding) + 2);
     if (has_bar(layout, position))
         add_bar(layout, row && row->role != ROW_REST ? value : 0);
 }

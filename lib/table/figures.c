@@ -1,6 +1,7 @@
 #include "table/figures.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void add_decimals(struct text *text, double value, int most, int least)
 {
@@ -46,7 +47,9 @@ void figure_count(struct text *text, int64_t count)
         return;
     }
     figure_count(text, count / 1000);
-    text_printf(text, ",%03d", (int)(count < 0 ? -(count % 1000) : count % 1000));
+    int group = abs((int)(count % 1000));
+    const char digits[] = {',', (char)('0' + group / 100), (char)('0' + group / 10 % 10), (char)('0' + group % 10)};
+    text_add(text, (struct span){digits, sizeof digits});
 }
 
 void figure_counted(struct text *text, int64_t count, const char *one, const char *many)
@@ -124,10 +127,16 @@ static void add_change(struct text *text, double percent)
         text_printf(text, percent >= 1000 ? "%.0f%%" : "%.1f%%", percent > -100 && percent < -99.9 ? -99.9 : percent);
 }
 
+static const char *unit_of_row(const pk_table *table, const struct row *row)
+{
+    struct cell own = table_get(table, row, "unit");
+    return own.type == PK_TEXT ? own.text : table->unit;
+}
+
 void figure_cell(struct text *text, const pk_table *table, const struct row *row, size_t column)
 {
     const struct column *described = &table->columns.at[column];
-    struct cell cell = row->cells[column], own_unit = table_get(table, row, "unit");
+    struct cell cell = row->cells[column];
     double value = cell_number(cell);
     if (!isfinite(value))
         return;
@@ -140,7 +149,7 @@ void figure_cell(struct text *text, const pk_table *table, const struct row *row
     else if (described->unit == UNIT_PERCENT)
         figure_percent(text, value);
     else if (described->unit == UNIT_COST)
-        figure_cost(text, value, own_unit.type == PK_TEXT ? own_unit.text : table->unit);
+        figure_cost(text, value, unit_of_row(table, row));
     else if (described->unit >= UNIT_MS && described->unit <= UNIT_BYTES)
         figure_cost(text, value,
                     described->unit == UNIT_MS      ? "ms"

@@ -47,7 +47,7 @@ void table_add_column(pk_table *table, struct column column)
 size_t table_find(const pk_table *table, struct span name)
 {
     for (size_t i = 0; i < table->columns.len; i++)
-        if (span_is(name, table->columns.at[i].name))
+        if (name.len && *name.at == *table->columns.at[i].name && span_is(name, table->columns.at[i].name))
             return i;
     return NO_COLUMN;
 }

@@ -50,7 +50,7 @@ static void add_text(struct annotator *annotator, struct row *row, struct span l
     line = span_trim_end((struct span){line.at, line.len < LONGEST_SHOWN ? line.len : LONGEST_SHOWN});
     for (size_t i = 0; i < line.len; i++)
         if (line.at[i] == '\t' && annotator->query->options->screen)
-            text_repeat(&text, " ", 4 - text.len % 4);
+            text_spaces(&text, 4 - text.len % 4);
         else
             text_char(&text, line.at[i]);
     table->arena.failed |= text.failed;

@@ -49,7 +49,8 @@ static bool add_record(const struct facts *facts, uint32_t node, struct findings
         findings->leaker = pid;
     }
     findings->has_leak_row = true;
-    findings->unplaced |= !records && (METRIC_DEFINITE + kind == METRIC_DEFINITE || METRIC_DEFINITE + kind == METRIC_POSSIBLE);
+    findings->unplaced |=
+        !records && (METRIC_DEFINITE + kind == METRIC_DEFINITE || METRIC_DEFINITE + kind == METRIC_POSSIBLE);
     return amount_add(&findings->leaks, records) &&
            add_known(&findings->leaked[kind], facts_cost(facts, node, METRIC_BYTES).total);
 }

@@ -24,8 +24,8 @@ static void set_place(struct layout *layout, struct row *row)
     const pk_table *table = layout->table;
     struct cell function = table_get(table, row, "function"), file = table_get(table, row, "file"),
                 line = table_get(table, row, "line");
-    text_add(&layout->line, file.type == PK_TEXT ? cell_span(file)
-                                                 : span_base_name(cell_span(table_get(table, row, "object"))));
+    text_add(&layout->line,
+             file.type == PK_TEXT ? cell_span(file) : span_base_name(cell_span(table_get(table, row, "object"))));
     if (file.type == PK_TEXT && line.type == PK_INTEGER) {
         text_char(&layout->line, ':');
         text_integer(&layout->line, line.integer);
@@ -63,7 +63,8 @@ static void add_stacks(struct layout *layout, uint32_t node)
             text_separate(&layout->line, " < ");
             add_frame(layout, &facts->stacks.at[id]);
         }
-        struct row *detail = use->stack ? screen_row(layout->table, &layout->rows, ROW_DETAIL, take_line(layout)) : NULL;
+        struct row *detail =
+            use->stack ? screen_row(layout->table, &layout->rows, ROW_DETAIL, take_line(layout)) : NULL;
         if (detail)
             detail->prefix = "  ";
     }
@@ -85,8 +86,8 @@ static void lay_out_records(struct layout *layout, const struct grouping *groupi
     bool several_pids = false;
     for (size_t i = 0; i < top; i++) {
         struct row *row = table->rows.at[i];
-        several_pids = several_pids ||
-                       table_get(table, row, "pid").integer != table_get(table, table->rows.at[0], "pid").integer;
+        several_pids =
+            several_pids || table_get(table, row, "pid").integer != table_get(table, table->rows.at[0], "pid").integer;
         set_place(layout, row);
         reword_leak(table, row);
     }
