@@ -13,7 +13,8 @@ TEST(recorded_runs_by_kind)
         "show-error-list/report.txt", "suppressions/report.*", "threads/report.*",
         "time-stamps/report.txt",     "killed/report.*",       "exec-overwritten-xml/report.xml"};
     for (size_t i = 0; i < LENGTH_OF(files); i++) {
-        bool damaged = strstr(files[i], "killed") || strstr(files[i], "overwritten");
+        bool damaged = strstr(files[i], "killed") || strstr(files[i], "overwritten") || strstr(files[i], "segv") ||
+                       strstr(files[i], "bad-jump") || strstr(files[i], "logcat");
         char *expected = format(LOGS "%.*s/expected.tsv", (int)strcspn(files[i], "/"), files[i]);
         for (char *rest = output("ls " LOGS "%s", files[i]), *path; (path = strsep(&rest, "\n")) && *path;) {
             assert_agrees(view("memcheck '%s' --by=kind --where='records > 0'", path), expected, "kind",
@@ -86,22 +87,6 @@ TEST(a_log_pasted_from_a_web_page)
     assert_rows(view("memcheck in --by=process"), "pid|allocs|frees|allocated|definite", "9|7|6|12500|1024\n");
 }
 
-TEST(a_wrapper_of_the_allocator_is_noticed_and_can_be_hidden)
-{
-    char *log = format("%s", "");
-    for (int i = 1; i <= 3; i++)
-        log = format("%s==5== %d bytes in 1 blocks are definitely lost in loss record %d of 3\n==5==    at 0x1: malloc "
-                     "(vg_replace_malloc.c:1)\n"
-                     "==5==    by 0x2: xmalloc (util.c:4)\n==5==    by 0x3%d: user%d (app.c:%d)\n==5== \n",
-                     log, 10 * i, i, i, i, i);
-    put("in", log);
-    assert_rows(view("memcheck in --by=function"), "function|bytes", "xmalloc|60\n");
-    assert_has(notes(), "--hide '^xmalloc");
-    assert_rows(view("memcheck in --hide=^xmalloc"), "function|file|line|bytes",
-                "user3|app.c|3|30\nuser2|app.c|2|20\nuser1|app.c|1|10\n");
-    assert_lacks(notes(), "--hide");
-}
-
 TEST(an_unknown_kind_is_kept)
 {
     put("in", replace(slurp(WORDS "memcheck.xml", NULL), "InvalidRead", "FutureKind"));
@@ -160,4 +145,63 @@ TEST(a_run_that_stopped_reporting_is_incomplete)
                       "== HEAP SUMMARY:", "== More than 1000 different errors detected.  I'm not reporting any more."));
     view("memcheck in");
     assert_has(warnings(), "--error-limit=no");
+}
+
+TEST(a_leaks_headline_that_mail_wrapped_is_joined)
+{
+    static const char *const breaks[][2] = {{"are definitely lost", "are definitely \nlost"},
+                                            {"lost in loss record", "lost in loss\nrecord"},
+                                            {"bytes in 1 blocks are", "bytes in 1\nblocks are"}};
+    const char *expected = rows(view("memcheck " WORDS "memcheck.log"), NULL);
+    for (size_t i = 0; i < LENGTH_OF(breaks); i++) {
+        put("in", replace(slurp(WORDS "memcheck.log", NULL), breaks[i][0], breaks[i][1]));
+        assert_rows(view("memcheck in"), NULL, expected);
+    }
+}
+
+/* Lines that start with their prefix are taken in runs, and the others one at a time. */
+TEST(the_fast_path_agrees_with_the_plain_one)
+{
+    static const char *const cases[] = {"errors-3.27", "fork-interleaved", "leak-deltas", "show-error-list"};
+    const char *request = "memcheck %s --columns=kind,message,occurrences,bytes,pid,stacks";
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        char *log = slurp(format(LOGS "%s/report.txt", cases[i]), NULL);
+        put("fast", log);
+        put("plain", replace(log, "\n==", "\nout: =="));
+        assert_rows(view(request, "fast"), NULL, rows(view(request, "plain"), NULL));
+    }
+}
+
+TEST(a_leak_has_the_message_of_its_last_check)
+{
+    assert_has(rows(view("memcheck " LOGS "leak-deltas/report.txt"), "message"), "3,000 bytes in 6 blocks");
+}
+
+TEST(indirect_bytes_that_only_a_message_has_count_for_the_process)
+{
+    put("in", replace(slurp(WORDS "memcheck.xml", NULL), "8 bytes in 1 blocks",
+                      "1,032 (8 direct, 1,024 indirect) bytes in 1 blocks"));
+    assert_rows(view("memcheck in --by=process"), "definite|indirect", "11306|1024\n");
+    assert_has(notes(), "--show-leak-kinds");
+    assert_near(sum(view("memcheck in"), "bytes"), 11306, 0);
+    assert_has(output("profkit memcheck in"), "1,024 B indirectly lost");
+}
+
+TEST(the_graph_leaves_out_reachable_bytes_that_have_no_stack)
+{
+    char *log = replace(slurp(WORDS "memcheck.log", NULL), "still reachable: 0 bytes in 0",
+                        "still reachable: 72,704 bytes in 1");
+    put("in", log);
+    assert_has(document("graph in"), "11,306 B leaked");
+    assert_string_equal(notes(), "");
+    put("in", replace(log, "indirectly lost: 0 bytes in 0", "indirectly lost: 5,000 bytes in 1"));
+    assert_has(document("graph in"), "16,306 B leaked");
+    assert_has(notes(), "--show-leak-kinds");
+    assert_has(output("profkit memcheck in --by function"), "[no stack]");
+}
+
+TEST(history_picks_a_record_by_its_function)
+{
+    import(WORDS "memcheck.log");
+    assert_rows(view("history --name=Index::add"), "value|unit", "11298|bytes\n");
 }

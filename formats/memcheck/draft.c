@@ -26,13 +26,23 @@ bool take_count(struct span *s, int64_t *count)
     return true;
 }
 
-/* "5,080 (16 direct, 5,064 indirect) bytes in 1 blocks are definitely lost in loss record 6 of 7". The indirect bytes
- * have records of their own, so only the direct ones are taken. */
-struct leak parse_leak(struct span s)
+uint32_t pid_in(struct span text)
 {
+    int64_t pid;
+    return take_count(&text, &pid) && pid <= UINT32_MAX ? (uint32_t)pid : 0;
+}
+
+/* "5,080 (16 direct, 5,064 indirect) bytes in 1 blocks are definitely lost in loss record 6 of 7". */
+struct leak parse_leak(struct span headline)
+{
+    struct span s = headline;
     struct leak leak = {.kind = NOT_A_LEAK};
-    if (!take_count(&s, &leak.bytes) || (span_take(&s, "(") && !take_count(&s, &leak.bytes)))
+    if (!take_count(&s, &leak.bytes))
         return leak;
+    int64_t both = leak.bytes;
+    if (span_take(&s, "(") && !take_count(&s, &leak.bytes))
+        return leak;
+    leak.indirect = amount_max(both - leak.bytes, 0);
     const char *unit = span_find(s, "bytes in ");
     s = unit ? span_between(unit + strlen("bytes in "), span_end(s)) : span_from(s, s.len);
     if (!take_count(&s, &leak.blocks) || !span_take_any_case(&s, "blocks are "))

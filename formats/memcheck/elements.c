@@ -1,7 +1,7 @@
 #include "formats/memcheck/elements.h"
 
 const char xml_elements[] =
-    "error status pid protocoltool preamble errorcounts heap_summary leak_summary error_summary";
+    "error status fatal_signal pid ppid protocoltool preamble errorcounts heap_summary leak_summary error_summary";
 
 static struct document *innermost(struct memcheck_xml *xml)
 {
@@ -38,6 +38,7 @@ static struct process *writer(struct memcheck_xml *xml, bool finishes, uint64_t 
         if (earlier && document->process) {
             records->processes.at[earlier].pid = 0; /* a fork: any of them may have the document's PID */
             records->processes.at[document->process].command = records->processes.at[earlier].command;
+            records->processes.at[document->process].forked = true;
         }
     }
     return document && document->process ? &records->processes.at[document->process] : NULL;
@@ -100,13 +101,19 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
         xml->uniques.at[id].record = record;
 }
 
-static void take_counts(struct memcheck_xml *xml, const xmlNode *counts)
+static void take_counts(struct memcheck_xml *xml, struct process *process, const xmlNode *counts)
 {
+    process->listed_errors = process->listed_contexts = 0;
     for (const xmlNode *pair = counts->children; pair; pair = pair->next) {
-        struct unique key = unique_in(xml, pair->type == XML_ELEMENT_NODE ? pair : NULL);
-        uint32_t id = markup_is(pair, "pair") ? set_find(&xml->uniques, &key) : 0;
+        if (!markup_is(pair, "pair"))
+            continue;
+        struct unique key = unique_in(xml, pair);
+        uint32_t id = set_find(&xml->uniques, &key);
+        int64_t count = count_in(pair, "count");
         if (id)
-            xml->records.set.at[xml->uniques.at[id].record].occurrences = count_in(pair, "count");
+            xml->records.set.at[xml->uniques.at[id].record].occurrences = count;
+        process->listed_contexts++;
+        process->listed_errors = amount_capped_sum(process->listed_errors, amount_or_zero(count));
     }
 }
 
@@ -147,12 +154,12 @@ static void take_pid(struct memcheck_xml *xml, struct process *process, struct s
 {
     struct records *records = &xml->records;
     struct document *inner = innermost(xml), *outer = xml->documents.len > 1 ? inner - 1 : NULL;
-    int64_t pid;
-    process->pid = span_take_number(&text, &pid) && pid <= UINT32_MAX ? (uint32_t)pid : 0;
+    process->pid = pid_in(text);
     if (!outer || !process->pid || records->processes.at[outer->process].pid != process->pid ||
         inner->process + 1 != records->processes.len || records->set.at[records->set.len - 1].process == inner->process)
         return;
     records->processes.at[outer->process].command = process->command;
+    records->processes.at[outer->process].since_exec = (uint32_t)records->set.len;
     records->processes.len--;
     outer->serial = inner->serial;
     xml->documents.len--;
@@ -183,7 +190,7 @@ void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t
     } else if (markup_is(element, "error")) {
         take_error(xml, element);
     } else if (markup_is(element, "errorcounts")) {
-        take_counts(xml, element);
+        take_counts(xml, process, element);
     } else if (markup_is(element, "leak_summary")) {
         take_leak_summary(process, element);
     } else if (markup_is(element, "heap_summary")) {
@@ -195,6 +202,10 @@ void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t
         take_preamble(xml, process, element);
     } else if (markup_is(element, "pid")) {
         take_pid(xml, process, markup_text(element));
+    } else if (markup_is(element, "ppid")) {
+        process->parent = pid_in(markup_text(element));
+    } else if (markup_is(element, "fatal_signal")) {
+        warn_of_signal(xml->reading, xml->input, line, markup_text(markup_child(element, "signame")));
     }
 }
 
@@ -203,9 +214,7 @@ void xml_end(struct memcheck_xml *xml)
     for (size_t i = 0; i < xml->documents.len; i++)
         if (!xml->documents.at[i].closed)
             builder_warn(xml->reading->builder, xml->input,
-                         "%s:%" PRIu64 ": the document that starts here has no end, "
-                         "so the run was killed or the file is cut short; later errors and the leaks are missing, so "
-                         "let it run to its end",
-                         xml->reading->path, xml->documents.at[i].line);
-    records_finish(&xml->records, xml->input);
+                         "%s:%" PRIu64 ": the document that starts here has no end, so " UNFINISHED, xml->reading->path,
+                         xml->documents.at[i].line);
+    records_finish(&xml->records, xml->reading, xml->input);
 }

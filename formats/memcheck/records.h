@@ -12,13 +12,17 @@ enum leak_kind { LEAK_DEFINITE, LEAK_INDIRECT, LEAK_POSSIBLE, LEAK_REACHABLE, LE
 extern const char *const leak_kinds[LEAK_KINDS], *const leak_phrases[LEAK_KINDS];
 
 struct process {
-    uint32_t pid; /* 0 if it is not known */
+    uint32_t pid, parent; /* 0 if it is not known */
     text_id command;
     int64_t figures[METRIC_LINES - METRIC_ERRORS]; /* the summaries', by metric from METRIC_ERRORS; or UNKNOWN */
     int64_t leaked_blocks[LEAK_KINDS];
-    uint32_t check;      /* counts its leak checks */
-    int64_t last_record; /* the number of the check's latest loss record */
+    int64_t listed_errors, listed_contexts; /* in the XML's <errorcounts>, which has no leaks; or UNKNOWN */
+    uint32_t since_exec;                    /* its records before this id are of a program that it has replaced */
+    uint32_t check;                         /* counts its leak checks */
+    int64_t last_record;                    /* the number of the check's latest loss record */
     bool check_closed;
+    bool checked_again; /* a check that had records was replaced */
+    bool forked;        /* the file shows that it is a copy of another process */
 };
 
 #define FIGURE(process, metric) ((process)->figures[(metric)-METRIC_ERRORS])
@@ -48,6 +52,7 @@ struct draft {
 struct leak {
     enum leak_kind kind;
     int64_t bytes, blocks; /* direct ones only */
+    int64_t indirect;      /* the bytes that only those blocks point to */
     int64_t number;        /* of its loss record, or UNKNOWN */
 };
 
@@ -59,7 +64,7 @@ struct record {
     uint32_t later_message; /* in `later_messages`, if a later check has changed it */
     enum leak_kind leak;
     uint32_t check, first_stack, stack_count;
-    int64_t printed, occurrences, bytes, blocks;
+    int64_t printed, occurrences, bytes, blocks, indirect;
 };
 
 struct records {
@@ -82,6 +87,9 @@ void process_start_summary(struct process *process);
 /* Takes a count such as "1,228,800", and any "(+1,500)" after it. */
 bool take_count(struct span *s, int64_t *count);
 
+/* The PID that the text starts with, or 0. */
+uint32_t pid_in(struct span text);
+
 /* Its kind is NOT_A_LEAK if the headline is not that of a loss record. */
 struct leak parse_leak(struct span headline);
 
@@ -99,8 +107,20 @@ uint32_t records_add(struct records *records, uint32_t process, const struct dra
 /* The id of the record that the draft repeats, or 0. */
 uint32_t records_find(struct records *records, uint32_t process, const struct draft *draft, struct span kind);
 
-void records_finish(struct records *records, uint32_t input);
+/* Hands the records that count, and the processes, to the builder. */
+void records_finish(struct records *records, const struct reading *reading, uint32_t input);
+
+/* The rest of the warning for a process whose output just stops. */
+#define UNFINISHED                                                                                                     \
+    "its later errors and its leaks are missing. If it was killed or the file is cut short, let it run to its end; "   \
+    "if it ran another program, as a child of system() does, give Valgrind --trace-children=yes or "                   \
+    "--child-silent-after-fork=yes"
+
+/* Warns that a signal ended a process early. */
+void warn_of_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal);
+
 void records_free(struct records *records);
 
-/* ITEM_OVERHEAD for Valgrind's own frames, ITEM_LIBRARY for the runtime's, and 0 for the user's. */
+/* ITEM_OVERHEAD for Valgrind's own frames; ITEM_LIBRARY for the runtime's, perhaps with ITEM_SEALED or ITEM_GATEWAY;
+ * and 0 for the user's. */
 uint32_t frame_flags(struct frame_text frame);

@@ -2,23 +2,38 @@
  * and a bare file name; so its usual functions and files are listed here. --hide is for any that are missing. */
 #include "formats/memcheck/records.h"
 
+/* These call none of the user's code, so whatever is under them is the library's too, however it is named. */
+static const char sealed_functions[] =
+    "strdup strndup wcsdup asprintf vasprintf realpath getcwd getline getdelim fopen fopen64 fdopen freopen fclose "
+    "fflush fread fwrite fgets fputs fputc fgetc puts putchar putc getc fseek popen tmpfile open_memstream printf "
+    "fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf dprintf scanf fscanf sscanf perror getaddrinfo "
+    "gethostbyname getpwuid getpwnam opendir fdopendir readdir closedir regcomp regexec atoi atol atof strtol strtoul "
+    "strtoll strtod strftime localtime localtime_r mktime tzset setlocale setenv putenv iconv_open pthread_create "
+    "pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy pthread_cond_wait pthread_cond_signal "
+    "pthread_cond_broadcast __pthread_mutex_unlock_usercnt __vfprintf_internal __vfscanf_internal __fopen_internal";
+
 static const char library_functions[] =
-    "strdup strndup wcsdup asprintf vasprintf reallocarray realpath getcwd getline getdelim fopen fopen64 fdopen "
-    "freopen "
-    "fclose fflush fread fwrite fgets fputs fputc fgetc puts putchar putc getc fseek popen tmpfile open_memstream "
-    "printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf dprintf scanf fscanf sscanf perror "
-    "read write pread pwrite readv writev open open64 openat close dup dup2 pipe ioctl fcntl stat fstat lstat access "
-    "unlink mmap munmap poll select epoll_ctl epoll_wait socket bind connect accept send sendto sendmsg recv recvfrom "
-    "recvmsg setsockopt getaddrinfo gethostbyname getpwuid getpwnam opendir fdopendir scandir readdir closedir glob "
-    "regcomp regexec qsort qsort_r bsearch atoi atol atof strtol strtoul strtoll strtod strtok strtok_r strftime "
-    "localtime localtime_r mktime tzset setlocale setenv putenv getenv iconv_open dlopen dlsym dlerror exit syscall "
-    "execve sigaction clone clone3 start_thread pthread_create pthread_mutex_lock pthread_mutex_unlock pthread_once "
-    "allocate_dtv allocate_stack call_init buffered_vfprintf outstring_func new_do_write strlen strcpy strcmp memcpy";
+    "reallocarray read write pread pwrite readv writev open open64 openat close dup dup2 pipe ioctl fcntl stat fstat "
+    "lstat access unlink mmap munmap poll select epoll_ctl epoll_wait socket bind connect accept send sendto sendmsg "
+    "recv recvfrom recvmsg setsockopt scandir glob qsort qsort_r msort_with_tmp bsearch strtok strtok_r getenv dlopen "
+    "dlsym dlerror exit syscall execve sigaction clone clone3 start_thread pthread_once allocate_dtv allocate_stack "
+    "call_init buffered_vfprintf outstring_func new_do_write strlen strcpy strcmp memcpy";
 
 static const char library_files[] =
     "fileops.c genops.c filedoalloc.c iofopen.c iofclose.c iogetdelim.c iogetline.c iofgets.c ioputs.c iofputs.c "
-    "iofwrite.c vfprintf-internal.c vfprintf-process-arg.c vfscanf-internal.c allocatestack.c pthread_create.c rtld.c "
-    "rtld-malloc.h libc-start.c libc_start_call_main.h syscall-template.S cancellation.c tzfile.c tzset.c";
+    "iofwrite.c vfprintf-internal.c vfprintf-process-arg.c vfscanf-internal.c allocatestack.c pthread_create.c "
+    "pthread_mutex_lock.c pthread_mutex_unlock.c rtld.c rtld-malloc.h libc-start.c libc_start_call_main.h "
+    "syscall-template.S cancellation.c tzfile.c tzset.c";
+
+/* An inlined frame has only its bare name, so those from the libraries' headers are known by the header. */
+static const char library_headers[] =
+    "stdio.h stdio2.h stdlib.h stdlib-bsearch.h unistd.h fcntl2.h socket2.h poll2.h wchar2.h string_fortified.h "
+    "aligned_buffer.h alloc_traits.h allocated_ptr.h allocator.h atomic_base.h atomic_futex.h atomic_wait.h "
+    "atomicity.h basic_ios.h basic_string.h char_traits.h cow_string.h exception_ptr.h forward_list.h fs_path.h "
+    "functional_hash.h gthr-default.h hashtable.h hashtable_policy.h invoke.h ios_base.h locale_facets.h "
+    "new_allocator.h node_handle.h ostream_insert.h predefined_ops.h ranges_algo.h ranges_algobase.h ranges_base.h "
+    "refwrap.h std_abs.h std_function.h std_mutex.h std_thread.h stream_iterator.h streambuf_iterator.h "
+    "string_conversions.h unique_lock.h unique_ptr.h unordered_map.h unordered_set.h";
 
 static bool is_system_object(struct span object)
 {
@@ -43,22 +58,59 @@ static struct span qualified_name(struct span function)
     return span_from(function, start);
 }
 
+static bool starts_with_any(struct span text, const char *prefixes)
+{
+    for (struct span rest = span_of(prefixes), prefix; (prefix = span_word(&rest)).len;)
+        if (text.len >= prefix.len && span_equal((struct span){text.at, prefix.len}, prefix))
+            return true;
+    return false;
+}
+
+/* As <vector> and <optional>. */
+static bool is_standard_header(struct span file)
+{
+    size_t len = 0;
+    while (len < file.len && ((file.at[len] >= 'a' && file.at[len] <= 'z') || file.at[len] == '_'))
+        len++;
+    return len && len == file.len;
+}
+
+static bool is_library_file(struct span path)
+{
+    struct span file = span_base_name(path);
+    return span_among(file, library_files) || span_among(file, library_headers) || is_standard_header(file) ||
+           starts_with_any(file, "dl- stl_ shared_ptr") || span_ends(file, ".tcc") ||
+           span_starts(path, "/usr/include/") || span_find(path, "/include/c++/");
+}
+
+/* `name` has no version. A method called read() is the user's, so the C library's names count only in C, or in a file
+ * that is named after them as Android's are. */
+static bool is_library_name(struct span name, struct span file)
+{
+    bool in_c = !file.len || span_ends(file, ".c") || span_ends(file, ".S");
+    if (starts_with_any(name, "std:: __gnu_cxx:: __cxxabiv1:: __cxa_ __libc_ __pthread_ _IO_ _dl_ _nl_ _itoa"))
+        return true;
+    if (starts_with_any(name, "__ _M_ _S_"))
+        return in_c || span_ends(file, ".h");
+    return (in_c || span_equal(span_until(&file, '.'), name)) &&
+           (span_among(name, sealed_functions) || span_among(name, library_functions));
+}
+
 uint32_t frame_flags(struct frame_text frame)
 {
-    struct span file = span_base_name(frame.file), name = qualified_name(frame.function);
+    struct span file = span_base_name(frame.file), version = qualified_name(frame.function),
+                name = span_until(&version, '@');
     if (span_starts(file, "vg_replace_") || span_is(file, "mc_replace_strmem.c") ||
         span_find(frame.object, "vgpreload_"))
         return ITEM_OVERHEAD;
-    struct span unversioned = span_until(&(struct span){name.at, name.len}, '@');
-    bool by_name = span_starts(name, "std::") || span_starts(name, "__") || span_starts(name, "_IO_") ||
-                   span_starts(name, "_dl_") || span_starts(name, "_nl_") || span_starts(name, "_itoa") ||
-                   span_is(frame.function, "(below main)") || span_among(unversioned, library_functions) ||
-                   (span_is(name, "???") && !frame.object.len);
-    /* An inlined frame has only its bare name, so the C++ library's are known by their headers. */
-    bool by_file =
-        span_among(file, library_files) || span_starts(file, "dl-") || span_starts(file, "stl_") ||
-        span_starts(file, "shared_ptr") || span_ends(file, ".tcc") ||
-        span_among(file, "new_allocator.h allocator.h alloc_traits.h basic_string.h char_traits.h unique_ptr.h "
-                         "hashtable.h hashtable_policy.h unordered_map.h std_function.h string_fortified.h stdio2.h");
-    return by_name || by_file || (!file.len && is_system_object(frame.object)) ? ITEM_LIBRARY : 0;
+    bool is_library = is_library_name(name, file) || is_library_file(frame.file) ||
+                      span_is(frame.function, "(below main)") || (span_is(name, "???") && !frame.object.len) ||
+                      (!file.len && is_system_object(frame.object));
+    if (!is_library)
+        return 0;
+    if (!file.len || span_is(name, "???") || starts_with_any(name, "__restore _IO_cookie"))
+        return ITEM_LIBRARY | ITEM_GATEWAY;
+    /* The name alone is too little to disown other frames by. */
+    bool is_sure = version.len || span_among(file, library_files) || span_equal(span_until(&file, '.'), name);
+    return ITEM_LIBRARY | (is_sure && span_among(name, sealed_functions) ? ITEM_SEALED : 0U);
 }

@@ -1,34 +1,5 @@
-/* Memcheck's text. Processes interleave line by line, even inside a stack, so all state is kept for each PID. */
-#include "formats/log/log.h"
-#include "formats/memcheck/phrases.h"
-
-struct speaker {
-    uint32_t pid;
-    uint32_t process; /* 0 until it has said something that only Memcheck says */
-    enum { IDLE, HEADLINE, IN_RECORD, ASIDE, OTHER_TOOL } state;
-    uint64_t banner_line; /* 0 once its ERROR SUMMARY has come */
-    bool finished, indents;
-    int64_t repeats; /* from "7 errors in context 1 of 2:", for the record after it; or 0 */
-    struct draft draft;
-};
-
-struct memcheck {
-    struct records records;
-    SET(struct speaker, 1) speakers;
-    uint32_t speaker; /* of the latest line */
-    struct text held; /* its half of a frame, which the next line may finish */
-    struct strings frame_lines;
-    VEC(struct frame) frames; /* by their ids */
-};
-
-static struct process *process_of(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
-{
-    memcheck->records.builder = log->builder;
-    log_input(log, FORMAT_MEMCHECK, 1);
-    if (!speaker->process)
-        speaker->process = records_process(&memcheck->records, speaker->pid);
-    return speaker->process ? &memcheck->records.processes.at[speaker->process] : NULL;
-}
+/* The records in Memcheck's text: a headline, then stacks and their captions. */
+#include "formats/memcheck/speakers.h"
 
 /* -s and -v list each error again with its count. A forked child also lists its parent's, which are not its own. */
 static void end_record(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
@@ -57,46 +28,6 @@ static void add_frame(struct log *log, struct speaker *speaker, struct frame fra
     draft_frame(log->builder, &speaker->draft, frame);
 }
 
-static void start_run(struct log *log, struct memcheck *memcheck, struct speaker *speaker)
-{
-    /* After an exec the PID goes on. After an exit it is another run's, as in logs from a container. */
-    if (speaker->finished)
-        speaker->process = 0;
-    speaker->finished = false;
-    speaker->banner_line = log->lines.number;
-    process_of(log, memcheck, speaker);
-}
-
-static bool run_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line)
-{
-    struct builder *builder = log->builder;
-    struct process unclaimed = {0},
-                   *process = speaker->process ? &memcheck->records.processes.at[speaker->process] : NULL;
-    struct span rest = line;
-    if (span_take_any_case(&rest, "Memcheck,")) {
-        start_run(log, memcheck, speaker);
-    } else if (process && span_take_any_case(&rest, "Using ")) {
-        builder->facts.inputs.at[log->inputs[FORMAT_MEMCHECK]].producer = builder_text(builder, span_word(&rest));
-    } else if (process && span_take_any_case(&rest, "Command: ")) {
-        process->command = builder_text(builder, span_trim(rest));
-    } else if (process && span_starts(line, "More than") && span_find(line, "not reporting any more")) {
-        log_warn(
-            log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
-            "Valgrind stopped reporting here, so later errors are missing; fix some, or run with --error-limit=no");
-    } else if (parse_summary(line, process ? process : &unclaimed)) {
-        if (!process && (process = process_of(log, memcheck, speaker)))
-            parse_summary(line, process);
-        if (span_take_any_case(&rest, "ERROR SUMMARY")) {
-            speaker->finished = true;
-            speaker->banner_line = 0;
-            draft_free(&speaker->draft);
-        }
-    } else {
-        return false;
-    }
-    return true;
-}
-
 /* A line that is no frame ends the record, unless it is one of its captions: the separator can be missing. Any other
  * line may be a headline, which a frame after it will show. */
 static void text_line(struct log *log, struct memcheck *memcheck, struct speaker *speaker, struct span line,
@@ -108,7 +39,7 @@ static void text_line(struct log *log, struct memcheck *memcheck, struct speaker
     }
     bool in_aside = speaker->state == ASIDE;
     end_record(log, memcheck, speaker);
-    if (run_line(log, memcheck, speaker, line))
+    if (speaker_line(log, memcheck, speaker, line))
         return;
     const char *tool = speaker->process ? NULL : other_tool(line);
     struct span rest = line;
@@ -120,6 +51,7 @@ static void text_line(struct log *log, struct memcheck *memcheck, struct speaker
         speaker->repeats = count;
     } else if (is_caption(line) || ((in_aside || (is_aside(line) && !span_ends(line, ":"))) && !is_headline(line))) {
         speaker->state = ASIDE;
+        speaker_aside(log, speaker, line);
     } else {
         draft_start(log->builder, &speaker->draft, line);
         speaker->state = HEADLINE;
@@ -187,19 +119,41 @@ static void speak(struct log *log, struct memcheck *memcheck, struct speaker *sp
         text_line(log, memcheck, speaker, line, indented);
 }
 
+/* Mail wraps a leak's headline too, which without its end would pass for an error of an unknown kind. */
+static void join_headline(struct log *log, struct speaker *speaker, struct span continuation)
+{
+    AUTO(text_free) struct text joined = {0};
+    struct span headline = draft_headline(&speaker->draft);
+    struct leak before = parse_leak(headline);
+    if (!headline.len || !is_digit(*headline.at) || (before.kind != NOT_A_LEAK && before.number != UNKNOWN))
+        return;
+    text_add(&joined, headline);
+    text_char(&joined, ' ');
+    text_add(&joined, span_trim(continuation));
+    struct leak after = parse_leak(text_span(&joined));
+    if (builder_need(log->builder, !joined.failed) && after.kind != NOT_A_LEAK &&
+        (before.kind == NOT_A_LEAK || after.number != UNKNOWN))
+        draft_start(log->builder, &speaker->draft, text_span(&joined));
+}
+
 static bool memcheck_line(struct log *log, void *state, struct span line)
 {
     struct memcheck *memcheck = state;
+    struct span rest = line;
     uint32_t pid;
-    bool prefixed = take_pid_prefix(&line, &pid);
+    bool prefixed = take_pid_prefix(&rest, &pid);
     if (memcheck->held.len)
         release_held(log, memcheck, prefixed ? span_of("") : line);
+    else if (!prefixed && memcheck->speaker && memcheck->speakers.at[memcheck->speaker].state == HEADLINE)
+        join_headline(log, &memcheck->speakers.at[memcheck->speaker], line);
     if (!prefixed)
         return false;
-    if (!memcheck->speaker || memcheck->speakers.at[memcheck->speaker].pid != pid)
-        memcheck->speaker = set_add(&memcheck->speakers, &(struct speaker){.pid = pid});
-    if (builder_need(log->builder, memcheck->speaker != 0))
-        speak(log, memcheck, &memcheck->speakers.at[memcheck->speaker], line);
+    /* A writer that goes on past the end of a file which another has emptied leaves a hole. */
+    if (!line.at[0] && !line.at[1] && !memcheck->hole_line)
+        memcheck->hole_line = log->lines.number;
+    struct speaker *speaker = speaker_of(log, memcheck, pid);
+    if (speaker)
+        speak(log, memcheck, speaker, rest);
     return true;
 }
 
@@ -226,21 +180,15 @@ static void memcheck_end(struct log *log, void *state)
     memcheck->records.builder = log->builder; /* a log that is cut in its first stack has no process yet */
     if (memcheck->held.len)
         release_held(log, memcheck, span_of(""));
-    FOR_IDS (id, memcheck->speakers) {
-        struct speaker *speaker = &memcheck->speakers.at[id];
-        end_record(log, memcheck, speaker);
-        if (speaker->banner_line)
-            builder_warn(log->builder, log->inputs[FORMAT_MEMCHECK],
-                         "%s:%" PRIu64 ": process %" PRIu32 " has no ERROR "
-                         "SUMMARY, so it was killed, ran another program untraced, or the log is cut short; its later "
-                         "errors and its leaks are missing, so let it run to its end",
-                         log->reading->path, speaker->banner_line, speaker->pid);
-    }
+    FOR_IDS (id, memcheck->speakers)
+        end_record(log, memcheck, &memcheck->speakers.at[id]);
     /* With -q, a clean run prints nothing. */
     if (log->reading->formats == FORMAT_BIT(FORMAT_MEMCHECK) && log->reading->options->format && !log->lines.number)
         process_of(log, memcheck, &(struct speaker){0});
-    if (log->inputs[FORMAT_MEMCHECK])
-        records_finish(&memcheck->records, log->inputs[FORMAT_MEMCHECK]);
+    if (!log->inputs[FORMAT_MEMCHECK])
+        return;
+    speakers_end(log, memcheck);
+    records_finish(&memcheck->records, log->reading, log->inputs[FORMAT_MEMCHECK]);
 }
 
 static void memcheck_drop(void *state)

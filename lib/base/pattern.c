@@ -28,3 +28,13 @@ void pattern_free(struct pattern *pattern)
         regfree(&pattern->compiled);
     pattern->given = false;
 }
+
+void pattern_add_literal(struct text *expression, struct span literal)
+{
+    static const char special[] = "\\^$.|?*+()[{";
+    for (size_t i = 0; i < literal.len; i++) {
+        if (memchr(special, literal.at[i], strlen(special)))
+            text_char(expression, '\\');
+        text_char(expression, (char)(literal.at[i] == '\'' ? '.' : literal.at[i]));
+    }
+}

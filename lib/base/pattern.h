@@ -1,7 +1,7 @@
 /* A POSIX extended regular expression from an option. A zeroed one was not given, and matches nothing. */
 #pragma once
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <regex.h>
 
@@ -15,3 +15,6 @@ pk_error *pattern_compile(struct pattern *pattern, const char *option, const cha
 
 bool pattern_matches(const struct pattern *pattern, const char *text);
 void pattern_free(struct pattern *pattern);
+
+/* Adds an expression that matches `literal`, and that can stand between a shell's single quotes. */
+void pattern_add_literal(struct text *expression, struct span literal);

@@ -117,6 +117,16 @@ static pk_error *load_tree(pk_profile *profile, struct flow *flow, enum tree_nod
     return callgraph_merge_arcs(&flow->graph);
 }
 
+static pk_error *explain_stackless(pk_profile *profile, const pk_options *options)
+{
+    int64_t branch;
+    TRY(db_value(profile->db, &branch, "SELECT id FROM branch WHERE part = %d AND item = 0", PART_LEAK_TREE));
+    if (branch != UNKNOWN)
+        note(options, NO_STACK " holds bytes that only the leak summary reports; run Valgrind with --leak-check=full "
+                               "--show-leak-kinds=definite,indirect,possible to see where they come from");
+    return NULL;
+}
+
 pk_error *flow_load(pk_profile *profile, const char *command, const pk_options *options, enum tree_nodes nodes,
                     struct flow *flow)
 {
@@ -136,6 +146,8 @@ pk_error *flow_load(pk_profile *profile, const char *command, const pk_options *
     TRY(flow->part == PART_FUNCTIONS
             ? load_calls(profile, flow)
             : load_tree(profile, flow, flow->part == PART_LEAK_TREE ? NODE_FOR_EACH_ITEM : nodes));
+    if (flow->part == PART_LEAK_TREE)
+        TRY(explain_stackless(profile, options));
     if (flow->graph.nodes.len)
         return NULL;
     return errorf(PK_ERROR_INPUT, "%s: %s; profkit %s shows what it has", flow->inputs.at,

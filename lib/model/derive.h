@@ -42,6 +42,9 @@ pk_error *derive(const struct deriving *deriving);
 /* "task" or "input" if a phase's samples are to be kept apart by that, and otherwise NULL. */
 const char *spread_scope(const pk_options *options);
 
+/* What stands for the function of a record that has no frame. */
+#define NO_STACK "[no stack]"
+
 /* The rest is for the files that derive. */
 
 #define INSERTER(deriving, name)                                                                                       \

@@ -39,15 +39,21 @@ static enum standing standing(struct placer *placer, uint32_t id)
     return placer->standings.at[id];
 }
 
-/* The innermost frame of the best standing. */
+/* The innermost frame of the best standing, but for those that only look like the user's: what printf() calls is the
+ * library's, unless a signal came between. */
 static const struct stack *place(struct placer *placer, uint32_t node)
 {
     const struct facts *facts = placer->deriving->facts;
     const struct stack *stacks = facts->stacks.at;
     uint32_t best = facts_node_stack(facts, node, 0)->stack;
-    for (uint32_t id = best; id && standing(placer, stacks[best].item) != STANDING_USER; id = stacks[id].parent)
-        if (standing(placer, stacks[id].item) > standing(placer, stacks[best].item))
+    for (uint32_t id = best; id; id = stacks[id].parent) {
+        uint32_t flags = facts->items.at[stacks[id].item].flags;
+        enum standing so_far = standing(placer, stacks[best].item);
+        if (so_far == STANDING_USER && (flags & ITEM_GATEWAY))
+            break;
+        if (so_far == STANDING_USER ? (flags & ITEM_SEALED) != 0 : standing(placer, stacks[id].item) > so_far)
             best = id;
+    }
     return &stacks[best];
 }
 
@@ -150,6 +156,13 @@ pk_error *derive_records(const struct deriving *deriving)
     return write_basis(deriving, PART_RECORDS, (struct basis){total, 1, unit, unit, 1});
 }
 
+/* Reachable blocks that Valgrind was not asked to show are no leak, and often outweigh all that are. */
+static bool is_unasked_for(const struct facts *facts, uint32_t node)
+{
+    return !facts_node_stack(facts, node, 0)->stack &&
+           span_is(facts_text(facts, node_item(facts, node)->object), "Leak_StillReachable");
+}
+
 pk_error *derive_leak_tree(const struct deriving *deriving)
 {
     const struct facts *facts = deriving->facts;
@@ -163,7 +176,7 @@ pk_error *derive_leak_tree(const struct deriving *deriving)
     FOR_IDS (node, facts->nodes) {
         int64_t leaked = facts_cost(facts, node, METRIC_BYTES).total,
                 blocks = facts_cost(facts, node, METRIC_BLOCKS).total;
-        if (node_item(facts, node)->kind != ITEM_RECORD || leaked <= 0)
+        if (node_item(facts, node)->kind != ITEM_RECORD || leaked <= 0 || is_unasked_for(facts, node))
             continue;
         for (uint32_t id = facts_node_stack(facts, node, 0)->stack; id; id = facts->stacks.at[id].parent)
             NEED(standing(&placer, facts->stacks.at[id].item) == STANDING_HIDDEN ||
@@ -171,7 +184,7 @@ pk_error *derive_leak_tree(const struct deriving *deriving)
         NEED(frames.len || vec_push(&frames, 0));
         for (uint32_t at = 0; frames.len;) {
             uint32_t item = frames.at[--frames.len];
-            text_id name = item ? facts->items.at[item].name : builder_string(builder, "[no stack]");
+            text_id name = item ? facts->items.at[item].name : builder_string(builder, NO_STACK);
             at = tree_branch(deriving, &branches, (struct branch){at, kind, name, .item = item});
             builder_fits(builder, amount_add(&branches.at[at].total, leaked) &&
                                       amount_add(&branches.at[at].count, amount_or_zero(blocks)));

@@ -99,6 +99,8 @@ enum item_flag {
     ITEM_IN_TREE = 1 << 10,     /* a pass that overlaps none but its ancestors and descendants */
     ITEM_NESTED = 1 << 11,      /* a pass of a report whose rows contain each other */
     ITEM_LEAK = 1 << 12,
+    ITEM_SEALED = 1 << 13,  /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
+    ITEM_GATEWAY = 1 << 14, /* one that can enter the user's code from anywhere, as for a signal */
 };
 
 /* A name is not a key: two static functions can share all three strings, and then differ in `serial`. */
@@ -127,7 +129,10 @@ struct cost {
     uint32_t sibling;
 };
 
-enum attribute_key { ATTRIBUTE_OUTCOME = 1 };
+enum attribute_key {
+    ATTRIBUTE_OUTCOME = 1,
+    ATTRIBUTE_PARENT, /* a process's parent's PID; empty if it is sure to be a forked copy of some other process */
+};
 
 struct attribute {
     uint32_t node, key;

@@ -20,25 +20,32 @@ const struct column history_columns[] = {
 };
 /* clang-format on */
 
+/* picked(NAME, ...), for a row's whole name and the parts of it that its view goes by. */
 static void picked(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    (void)count;
-    const char *name = (const char *)sqlite3_value_text(arguments[0]);
-    sqlite3_result_int(context, name && name_filter_picks(sqlite3_user_data(context), span_of(name)));
+    struct span names[3];
+    size_t known = 0;
+    for (int i = 0; i < count && known < COUNT_OF(names); i++) {
+        const char *name = (const char *)sqlite3_value_text(arguments[i]);
+        if (name)
+            names[known++] = span_of(name);
+    }
+    sqlite3_result_int(context, name_filter_picks(sqlite3_user_data(context), names, known));
 }
 
 /* The SQL that gives run, name, value and unit for the rows to follow. ?1 is the metric, and ?2 the view whose total
  * counts. */
 static pk_error *followed_rows(const char *name, const pk_options *options, struct text *sql)
 {
-    static const char *const sources[][4] = {
+    static const char *const sources[][5] = {
         {"flat", "functions", "name", "self"},
-        {"calls", "arcs", "caller || ' -> ' || callee", "inclusive"},
+        {"calls", "arcs", "caller || ' -> ' || callee", "inclusive", ", caller, callee"},
         {"phases", "phases", "name", "total_ms"},
         {"passes", "passes", "name", "wall_s"},
         {"tasks", "tasks", "task", "duration_ms"},
-        {"build", "build", "path", "total_ms"},
-        {"memcheck", "memcheck", "kind || ' / ' || ifnull(function, '')", "coalesce(bytes, occurrences, records)"},
+        {"build", "build", "path", "total_ms", ", v.name"},
+        {"memcheck", "memcheck", "kind || ' / ' || ifnull(function, '')", "coalesce(bytes, occurrences, records)",
+         ", function"},
         {"size", "size", "name", "lines"}};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         const char *const *source = sources[i];
@@ -54,12 +61,12 @@ static pk_error *followed_rows(const char *name, const pk_options *options, stru
                         picks ? "name" : "'" TOTAL_ROW "'", options->inclusive && picks ? "inclusive" : "self",
                         picks ? "picked(name)" : "1");
         else if (picks)
-            text_printf(sql, "SELECT run, %s name, sum(%s) value, %s unit FROM %s v WHERE picked(%s) GROUP BY 1, 2",
+            text_printf(sql, "SELECT run, %s name, sum(%s) value, %s unit FROM %s v WHERE picked(%s%s) GROUP BY 1, 2",
                         source[2], options->inclusive ? "inclusive" : source[3],
                         strcmp(name, "memcheck") == 0
                             ? "iif(bytes IS NULL, 'occurrences', 'bytes')"
                             : "(SELECT unit FROM totals t WHERE t.run = v.run AND t.view = ?2)",
-                        source[1], source[2]);
+                        source[1], source[2], source[4] ? source[4] : "");
         else
             text_put(sql, "SELECT run, '" TOTAL_ROW "' name, total value, unit FROM totals WHERE view = ?2");
         text_string(sql);
@@ -85,7 +92,7 @@ pk_error *pk_store_history(const pk_options *options, pk_table **table)
     TRY(db_value(db, &families, "SELECT families FROM run ORDER BY id DESC LIMIT 1"));
     const char *view = options->view ? options->view : natural_view((unsigned)families);
     TRY(followed_rows(view, options, &followed));
-    NEED(sqlite3_create_function(db, "picked", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, &filter, picked, NULL, NULL) ==
+    NEED(sqlite3_create_function(db, "picked", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, &filter, picked, NULL, NULL) ==
          SQLITE_OK);
     TRY(db_prepare(db, &statement,
                    "SELECT run, label, time, value, unit, 100.0 * (value - lag(value) OVER w) / lag(value) OVER w, "

@@ -1,7 +1,11 @@
 /* The heading of the memcheck view, and its notes. They speak of every record, however the rows are grouped. */
+#include "base/pattern.h"
+#include "base/utf8.h"
 #include "table/figures.h"
 #include "table/names.h"
 #include "views/memcheck.h"
+
+#include <strings.h>
 
 const char *const kinds_of_leak[KINDS_OF_LEAK][2] = {{"Leak_DefinitelyLost", "definitely lost"},
                                                      {"Leak_IndirectlyLost", "indirectly lost"},
@@ -16,14 +20,18 @@ size_t kind_of_leak(struct span kind)
     return position;
 }
 
+enum { DEFINITE, INDIRECT, POSSIBLE };
+
 struct findings {
     int64_t errors, leaks; /* printed records */
     int64_t leaked[KINDS_OF_LEAK];
+    int64_t indirect;      /* by the processes' own figures */
     int64_t allocs, frees; /* UNKNOWN if no process says */
     bool has_leak_row;
     bool unplaced;       /* lost bytes that no record accounts for */
     bool uncounted;      /* a record whose occurrences are unknown */
-    uint32_t leaker;     /* the PID of a process that has a loss record */
+    bool unchecked;      /* a process ended with blocks in use, and no leak check */
+    uint32_t leaker;     /* the node of a process that has a loss record */
     bool several_leaked; /* another has one too */
 };
 
@@ -43,16 +51,25 @@ static bool add_record(const struct facts *facts, uint32_t node, struct findings
     size_t kind = item->flags & ITEM_LEAK ? kind_of_leak(facts_text(facts, item->object)) : KINDS_OF_LEAK;
     if (kind == KINDS_OF_LEAK)
         return amount_add(&findings->errors, records);
-    uint32_t pid = facts->nodes.at[facts->nodes.at[node].parent].instance;
-    if (records && pid) {
-        findings->several_leaked |= findings->leaker && findings->leaker != pid;
-        findings->leaker = pid;
+    if (records) {
+        findings->several_leaked |= findings->leaker && findings->leaker != facts->nodes.at[node].parent;
+        findings->leaker = facts->nodes.at[node].parent;
     }
     findings->has_leak_row = true;
-    findings->unplaced |=
-        !records && (METRIC_DEFINITE + kind == METRIC_DEFINITE || METRIC_DEFINITE + kind == METRIC_POSSIBLE);
+    findings->unplaced |= !records && (kind == DEFINITE || kind == POSSIBLE);
     return amount_add(&findings->leaks, records) &&
            add_known(&findings->leaked[kind], facts_cost(facts, node, METRIC_BYTES).total);
+}
+
+static bool add_process(const struct facts *facts, uint32_t node, struct findings *findings)
+{
+    bool checked = facts->inputs.at[facts->nodes.at[node].input].flags & INPUT_INCOMPLETE; /* or so it may have been */
+    for (uint32_t metric = METRIC_DEFINITE; !checked && metric <= METRIC_REACHABLE; metric++)
+        checked = facts_find_cost(facts, node, metric) != 0;
+    findings->unchecked |= !checked && facts_cost(facts, node, METRIC_IN_USE).total > 0;
+    return add_known(&findings->indirect, facts_cost(facts, node, METRIC_INDIRECT).total) &&
+           add_known(&findings->allocs, facts_cost(facts, node, METRIC_ALLOCS).total) &&
+           add_known(&findings->frees, facts_cost(facts, node, METRIC_FREES).total);
 }
 
 static pk_error *sum_up(const struct facts *facts, struct findings *findings)
@@ -63,15 +80,41 @@ static pk_error *sum_up(const struct facts *facts, struct findings *findings)
         if (node_item(facts, node)->kind == ITEM_RECORD)
             fits &= add_record(facts, node, findings);
         else if (node_item(facts, node)->kind == ITEM_PROCESS)
-            fits &= add_known(&findings->allocs, facts_cost(facts, node, METRIC_ALLOCS).total) &&
-                    add_known(&findings->frees, facts_cost(facts, node, METRIC_FREES).total);
+            fits &= add_process(facts, node, findings);
     return fits ? NULL : error_overflow();
+}
+
+/* Whether a process is a forked copy: its file shows that, or its parent is there with the same command. */
+static pk_error *find_fork(const struct facts *facts, bool *found)
+{
+    struct program {
+        uint32_t pid;
+        text_id command;
+    };
+    AUTO(set_free) SET(struct program, 2) parents = {0};
+    *found = false;
+    FOR_IDS (id, facts->attributes) {
+        const struct attribute *attribute = &facts->attributes.at[id];
+        struct span text = facts_text(facts, attribute->value);
+        int64_t pid = 0;
+        if (attribute->key != ATTRIBUTE_PARENT)
+            continue;
+        *found |= !span_take_number(&text, &pid);
+        struct program parent = {(uint32_t)pid, node_item(facts, attribute->node)->name};
+        NEED(set_add(&parents, &parent));
+    }
+    FOR_IDS (node, facts->nodes) {
+        struct program program = {facts->nodes.at[node].instance, node_item(facts, node)->name};
+        *found |= node_item(facts, node)->kind == ITEM_PROCESS && set_find(&parents, &program);
+    }
+    return NULL;
 }
 
 /* One leak that is reported for each kind or process is no sign of a wrapper. */
 static pk_error *suggest_hiding(const struct query *query)
 {
 #define PLACED_LEAKS "FROM record WHERE leak AND records"
+    enum { NAME_IN_NOTE = 100 };
     sqlite3 *db = query->profile->db;
     int64_t function, other, most;
     TRY(db_value(db, &function, "SELECT function " PLACED_LEAKS " AND function"));
@@ -82,27 +125,55 @@ static pk_error *suggest_hiding(const struct query *query)
         return NULL;
     TRY(db_value(db, &most, "SELECT count(*) " PLACED_LEAKS " GROUP BY kind, pid ORDER BY 1 DESC"));
     struct span name = name_stem(facts_text(query->facts, (text_id)function));
-    if (most > 1 && !span_among(name, "main ???"))
-        note(query->options,
-             "every leak is placed in %.*s; if that wraps the allocator, --hide '^%.*s' shows its callers",
-             SPAN_SHOWN(name), SPAN_SHOWN(name));
+    if (most < 2 || span_among(name, "main ???"))
+        return NULL;
+    AUTO(text_free) struct text pattern = {0};
+    pattern_add_literal(&pattern, utf8_fit(name, NAME_IN_NOTE));
+    note(query->options, "every leak is placed in %.*s; if that wraps the allocator, --hide '^%s' shows its callers",
+         SPAN_SHOWN(utf8_fit(name, NAME_IN_NOTE)), text_string(&pattern));
+    NEED(!pattern.failed);
     return NULL;
 }
 
 static pk_error *advise(const struct query *query, const struct findings *findings)
 {
     const pk_options *options = query->options;
+    bool forked = false;
     if (findings->leaks > 1)
         TRY(suggest_hiding(query));
     if (findings->unplaced)
         note(options, "some leaks are only in the summary; run with --leak-check=full to see where they come from");
-    if (findings->several_leaked && query->table->inputs.len == 1)
+    if (findings->indirect > findings->leaked[INDIRECT])
+        note(options, "some indirectly lost bytes are in no row, since only the messages of other leaks tell of them; "
+                      "run with --show-leak-kinds=all");
+    if (findings->unchecked)
+        note(options, "memory was in use at exit, and was not checked for leaks; run with --leak-check=full");
+    if (findings->several_leaked)
+        TRY(find_fork(query->facts, &forked));
+    if (forked)
         note(options, "a forked child reports the blocks that it inherited, so a sum can count one more than once; see "
                       "--by process");
-    /* Here an unknown cell is no good news: the error did happen. */
-    if (findings->uncounted && options->fail_if && span_find(span_of(options->fail_if), "occurrences"))
+    return NULL;
+}
+
+static bool gate_mentions(const pk_options *options, const char *words)
+{
+    for (struct span rest = span_of(words), word; options->fail_if && (word = span_word(&rest)).len;)
+        for (struct span gate = span_of(options->fail_if); gate.len >= word.len; gate = span_from(gate, 1))
+            if (strncasecmp(gate.at, word.at, word.len) == 0)
+                return true;
+    return false;
+}
+
+/* An unknown cell is usually the good result here, but not in these two cases. */
+static pk_error *check_gate(const pk_options *options, const struct findings *findings)
+{
+    if (findings->uncounted && gate_mentions(options, "occurrences"))
         return errorf(PK_ERROR_INPUT, "the gate cannot be decided: the log does not say how often each error happened; "
                                       "run Valgrind with -s, or gate on records");
+    if (findings->unchecked && gate_mentions(options, "leak bytes blocks definite indirect possible reachable"))
+        return errorf(PK_ERROR_INPUT, "the gate cannot be decided: Valgrind did not check for leaks; run it with "
+                                      "--leak-check=full, or gate on errors only");
     return NULL;
 }
 
@@ -116,14 +187,18 @@ static void add_findings(struct text *heading, const struct findings *findings)
     if (findings->leaks)
         figure_counted(heading, findings->leaks, "leak", "leaks");
     else
-        text_put(heading, findings->has_leak_row ? "in the leak summary" : "no leaks reported");
-    for (size_t kind = 0; kind < KINDS_OF_LEAK; kind++)
-        if (findings->leaked[kind]) {
-            text_put(heading, separator);
-            figure_cost(heading, (double)findings->leaked[kind], "bytes");
-            text_printf(heading, " %s", kinds_of_leak[kind][1]);
-            separator = ", ";
-        }
+        text_put(heading, findings->has_leak_row ? "in the leak summary"
+                          : findings->unchecked  ? "no leak check"
+                                                 : "no leaks reported");
+    for (size_t kind = 0; kind < KINDS_OF_LEAK; kind++) {
+        int64_t bytes = amount_max(findings->leaked[kind], kind == INDIRECT ? findings->indirect : 0);
+        if (!bytes)
+            continue;
+        text_put(heading, separator);
+        figure_cost(heading, (double)bytes, "bytes");
+        text_printf(heading, " %s", kinds_of_leak[kind][1]);
+        separator = ", ";
+    }
 }
 
 pk_error *memcheck_head(struct query *query)
@@ -140,5 +215,6 @@ pk_error *memcheck_head(struct query *query)
         figure_counted(footer, findings.allocs, "allocation, ", "allocations, ");
         figure_counted(footer, findings.frees, "free\n", "frees\n");
     }
-    return advise(query, &findings);
+    TRY(advise(query, &findings));
+    return check_gate(query->options, &findings);
 }

@@ -108,6 +108,9 @@ pk_error *memcheck_lay_out(struct query *query)
     enum { SCREEN_RECORDS = 12 };
     const pk_options *options = query->options;
     if (query->grouping->key) {
+        FOR_ROWS (row, query->table)
+            if (table_get(query->table, row, "function").type == PK_UNKNOWN)
+                table_set(query->table, row, "function", cell_text(span_of(NO_STACK)));
         screen_rows(query->table, query->top);
         return NULL;
     }

@@ -26,9 +26,15 @@ static bool is_wanted(const struct name_filter *filter, struct span name)
     return filter->match.given ? pattern_matches(&filter->match, name.at) : !filter->names;
 }
 
-bool name_filter_picks(const struct name_filter *filter, struct span name)
+bool name_filter_picks(const struct name_filter *filter, const struct span *names, size_t count)
 {
-    return is_wanted(filter, name) && !pattern_matches(&filter->exclude, name.at);
+    bool wanted = false;
+    for (size_t i = 0; i < count; i++) {
+        if (pattern_matches(&filter->exclude, names[i].at))
+            return false;
+        wanted = wanted || is_wanted(filter, names[i]);
+    }
+    return wanted;
 }
 
 bool name_filter_picks_row(const struct name_filter *filter, const pk_table *table, const struct row *row)

@@ -1,0 +1,81 @@
+/* Which of a Memcheck record's frames is the user's. */
+#include "support/support.h"
+
+/* A loss record whose frames are separated by '|'. */
+static char *leak(int number, const char *frames)
+{
+    char *text = format("==5== %d bytes in 1 blocks are definitely lost in loss record %d of 9\n"
+                        "==5==    at 0x1: malloc (vg_replace_malloc.c:1)\n",
+                        10 * number, number);
+    for (char *rest = format("%s", frames), *frame; (frame = strsep(&rest, "|"));)
+        text = format("%s==5==    by 0x%d: %s\n", text, number, frame);
+    return format("%s==5== \n", text);
+}
+
+static char *place_of(const char *frames)
+{
+    put("in", leak(1, format("%s|main (app.cpp:1)", frames)));
+    return rows(view("memcheck in"), "function");
+}
+
+TEST(inlined_frames_of_the_cxx_library_are_known_by_their_headers)
+{
+    assert_string_equal(place_of("lock (std_mutex.h:100)|emplace (optional:12)|fill() (app.cpp:4)"), "fill()\n");
+    assert_string_equal(place_of("_M_grow (random.h:7)|fill() (app.cpp:4)"), "fill()\n");
+    assert_string_equal(place_of("swap (/usr/include/c++/12/bits/move.h:7)|fill() (/src/app.cpp:4)"), "fill()\n");
+}
+
+TEST(a_users_function_may_have_a_name_of_the_c_librarys)
+{
+    assert_string_equal(place_of("read (connection.cpp:5)"), "read\n");
+    assert_string_equal(place_of("__my_init (app.cpp:5)"), "__my_init\n");
+    assert_string_equal(place_of("read (read.c:26)"), "main\n");
+    assert_string_equal(place_of("strdup (strdup.cpp:3)"), "main\n");
+}
+
+TEST(what_printf_calls_is_the_librarys)
+{
+    assert_string_equal(place_of("round_away (rounding-mode.h:52)|__printf_fp_l (printf_fp.c:9)|printf (printf.c:33)"),
+                        "main\n");
+    assert_string_equal(place_of("grow (buffer.c:2)|printf (kernel.c:33)"), "grow\n");
+}
+
+TEST(what_the_library_calls_back_is_the_users)
+{
+    assert_string_equal(place_of("compare (app.c:3)|msort_with_tmp (msort.c:64)|qsort_r (msort.c:296)"), "compare\n");
+    assert_string_equal(place_of("on_alarm (app.c:3)|??? (in /lib/libc.so.6)|printf (printf.c:33)"), "on_alarm\n");
+    assert_string_equal(place_of("sink (app.c:3)|_IO_cookie_write (iofopncook.c:66)|printf (printf.c:33)"), "sink\n");
+}
+
+static void put_callers_of(const char *wrapper)
+{
+    char *log = format("%s", "");
+    for (int i = 1; i <= 3; i++)
+        log = format("%s%s", log, leak(i, format("%s (util.cpp:4)|user%d (app.c:%d)", wrapper, i, i)));
+    put("in", log);
+}
+
+TEST(a_wrapper_of_the_allocator_is_noticed_and_can_be_hidden)
+{
+    put_callers_of("xmalloc");
+    assert_rows(view("memcheck in --by=function"), "function|bytes", "xmalloc|60\n");
+    assert_has(notes(), "--hide '^xmalloc");
+    assert_rows(view("memcheck in --hide=^xmalloc"), "function|file|line|bytes",
+                "user3|app.c|3|30\nuser2|app.c|2|20\nuser1|app.c|1|10\n");
+    assert_lacks(notes(), "--hide");
+}
+
+TEST(the_suggested_pattern_works_when_it_is_pasted)
+{
+    static const char *const wrappers[] = {
+        "(anonymous namespace)::grab(int)", "char* grab<char>(int)", "Pool::operator new[](unsigned long)",
+        "main::{lambda()#1}::operator()() const", "main::'lambda'()::operator()() const"};
+    for (size_t i = 0; i < LENGTH_OF(wrappers); i++) {
+        put_callers_of(wrappers[i]);
+        view("memcheck in");
+        const char *start = strstr(notes(), "--hide"), *end = strstr(notes(), " shows its callers");
+        assert_true(start && end);
+        assert_string_equal(output("profkit memcheck in --csv --columns function %.*s", (int)(end - start), start),
+                            "function\r\nuser3\r\nuser2\r\nuser1\r\n");
+    }
+}
