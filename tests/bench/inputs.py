@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -126,6 +127,28 @@ def memcheck(folder: Path) -> None:
     text, xml = ((SAMPLES / "words" / name).read_text() for name in ("memcheck.log", "memcheck.xml"))
     write_until(folder / "memcheck.log", 100 * MEGABYTE, lambda n: re.sub(r"==\d+==", f"=={n + 1}==", text))
     write_until(folder / "memcheck.xml", 100 * MEGABYTE, lambda n: re.sub(r"<pid>\d+", f"<pid>{n + 1}", xml))
+
+
+def memcheck_of_python(folder: Path) -> None:
+    """100 MB of a real run with thousands of deep stacks: every block of a Python that exits without freeing them."""
+    recorder = "valgrind --leak-check=full --show-leak-kinds=all --num-callers=30 --log-file=one.log".split()
+    program = [sys.executable, "-c", "import asyncio, decimal, email, json, os, unittest; os._exit(0)"]
+    subprocess.run([*recorder, *program], cwd=folder, env={**os.environ, "PYTHONMALLOC": "malloc"}, check=True)
+    text = (folder / "one.log").read_text()
+    write_until(folder / "memcheck.log", 100 * MEGABYTE, lambda n: re.sub(r"==\d+==", f"=={n + 1}==", text))
+
+
+def memcheck_checks(folder: Path) -> None:
+    """10 and 100 MB of one process that keeps checking for leaks, and finds the same two, grown each time."""
+    for suffix, at_exit, records in (
+        ("log", "==20885== HEAP SUMMARY", r"==20885== 8 bytes.*(?===20885== For lists)"),
+        ("xml", "<status>\n  <state>FINISHED", r"<error>.*</error>\n"),
+    ):
+        before, _, after = (SAMPLES / "words" / f"memcheck.{suffix}").read_text().partition(at_exit)
+        (check,) = re.findall(records, after, re.DOTALL)
+        for megabytes in (10, 100):
+            checks = (check.replace("11,298 bytes", f"{n:,} bytes") for n in range(megabytes * MEGABYTE // len(check)))
+            (folder / f"{megabytes}.{suffix}").write_text(before + "".join(checks) + at_exit + after)
 
 
 def timings(folder: Path) -> None:
