@@ -41,7 +41,7 @@ struct span db_bytes(sqlite3_stmt *statement, int column);
 
 /* Writes rows of integers to a table whose first column is the run. Many go into one statement, which takes a third
  * of the time. Failures are remembered until inserter_finish(). */
-enum { INSERT_VALUES = 900 };
+enum { INSERT_VALUES = 256 };
 
 struct inserter {
     sqlite3 *db; /* set by the caller, with the next two; the rest starts as zero */
