@@ -28,23 +28,27 @@ TEST(inlined_frames_of_the_cxx_library_are_known_by_their_headers)
 TEST(a_users_function_may_have_a_name_of_the_c_librarys)
 {
     assert_string_equal(place_of("read (connection.cpp:5)"), "read\n");
-    assert_string_equal(place_of("__my_init (app.cpp:5)"), "__my_init\n");
+    assert_string_equal(place_of("invoke (/src/invoke.h:5)"), "invoke\n");
+    assert_string_equal(place_of("__cxx_global_var_init (app.cpp:5)"), "__cxx_global_var_init\n");
+    assert_string_equal(place_of("__vfprintf (vfprintf.cpp:9)|printf (stdio.cpp:5)"), "main\n");
     assert_string_equal(place_of("read (read.c:26)"), "main\n");
     assert_string_equal(place_of("strdup (strdup.cpp:3)"), "main\n");
 }
 
-TEST(what_printf_calls_is_the_librarys)
+TEST(what_the_resolver_calls_is_the_librarys)
 {
-    assert_string_equal(place_of("round_away (rounding-mode.h:52)|__printf_fp_l (printf_fp.c:9)|printf (printf.c:33)"),
-                        "main\n");
-    assert_string_equal(place_of("grow (buffer.c:2)|printf (kernel.c:33)"), "grow\n");
+    assert_string_equal(
+        place_of("make_request (check_pf.c:52)|__check_pf (check_pf.c:9)|getaddrinfo (getaddrinfo.c:33)"), "main\n");
+    assert_string_equal(place_of("grow (buffer.c:2)|getaddrinfo (resolver.c:33)"), "grow\n");
 }
 
 TEST(what_the_library_calls_back_is_the_users)
 {
     assert_string_equal(place_of("compare (app.c:3)|msort_with_tmp (msort.c:64)|qsort_r (msort.c:296)"), "compare\n");
-    assert_string_equal(place_of("on_alarm (app.c:3)|??? (in /lib/libc.so.6)|printf (printf.c:33)"), "on_alarm\n");
-    assert_string_equal(place_of("sink (app.c:3)|_IO_cookie_write (iofopncook.c:66)|printf (printf.c:33)"), "sink\n");
+    assert_string_equal(place_of("on_alarm (app.c:3)|??? (in /lib/libc.so.6)|getaddrinfo (getaddrinfo.c:33)"),
+                        "on_alarm\n");
+    assert_string_equal(place_of("fill (cookie.c:3)|_IO_file_underflow (fileops.c:66)|getdelim (iogetdelim.c:33)"),
+                        "fill\n");
 }
 
 static void put_callers_of(const char *wrapper)

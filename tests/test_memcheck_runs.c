@@ -35,15 +35,63 @@ TEST(a_quiet_run_that_a_signal_ended_is_incomplete_too)
     assert_has(warnings(), "in:1: a process was ended by SIGTERM,");
 }
 
-TEST(a_run_with_no_leak_check_passes_no_gate_on_leaks)
+static char *ended_by(const char *signal, const char *log)
 {
-    put("in", "==7== Memcheck, a memory error detector\n==7== HEAP SUMMARY:\n"
-              "==7==     in use at exit: 567 bytes in 8 blocks\n"
-              "==7== ERROR SUMMARY: 0 errors from 0 contexts (suppressed: 0 from 0)\n");
+    char *pid = format("%.*s", (int)strcspn(log, " "), log);
+    return replace(log, "HEAP SUMMARY:",
+                   format("Process terminating with default action of signal 1 (%s)\n%s HEAP SUMMARY:", signal, pid));
+}
+
+TEST(a_closed_pipe_and_a_stopped_worker_are_usual_ends)
+{
+    put("in", ended_by("SIGPIPE", sample_as(7, 1)));
+    assert_null(pk_table_tripped(view("memcheck in --fail-if='bytes > 20000'")));
+    assert_has(notes(), "SIGPIPE");
+    put("in", format("%s%s", sample_as(7, 1), ended_by("SIGTERM", without_banner(sample_as(8, 7)))));
+    assert_null(pk_table_tripped(view("memcheck in --fail-if='bytes > 20000'")));
+    assert_has(notes(), "SIGTERM");
+    put("in", format("%s%s", sample_as(7, 1), ended_by("SIGABRT", without_banner(sample_as(8, 7)))));
+    refusal(PK_ERROR_INPUT, "memcheck in --fail-if='bytes > 20000'");
+    put("in", ended_by("SIGTERM", sample_as(7, 1)));
+    refusal(PK_ERROR_INPUT, "memcheck in --fail-if='bytes > 20000'");
+}
+
+static void put_unchecked(const char *path)
+{
+    char *log = sample_as(7, 1);
+    *strstr(log, "==7== 8 bytes") = '\0';
+    put(path, format("%s==7== ERROR SUMMARY: 1 errors from 1 contexts (suppressed: 0 from 0)\n", log));
+}
+
+TEST(a_run_with_no_leak_check_passes_no_gate_that_a_leak_could_trip)
+{
+    static const char *const undecided[] = {"'bytes > 0'", "'records > 1'", "\"function = 'load'\"",
+                                            "\"kind LIKE '%Lost'\"", "'definite > 0' --by=process"};
+    static const char *const passed[] = {"\"kind = 'InvalidWrite'\"", "'occurrences > 5'", "'errors > 1' --by=process",
+                                         "'records > 1' --where=\"kind NOT LIKE 'Leak%'\""};
+    put_unchecked("in");
     assert_has(output("profkit memcheck in"), "no leak check");
-    assert_has(refusal(PK_ERROR_INPUT, "memcheck in --fail-if='BYTES > 0'"), "--leak-check=full");
-    assert_has(refusal(PK_ERROR_INPUT, "memcheck in --by=process --fail-if='definite > 0'"), "--leak-check=full");
-    assert_null(pk_table_tripped(view("memcheck in --by=process --fail-if='errors > 0'")));
+    for (size_t i = 0; i < LENGTH_OF(undecided); i++)
+        assert_has(refusal(PK_ERROR_INPUT, "memcheck in --fail-if=%s", undecided[i]), "--leak-check=full");
+    for (size_t i = 0; i < LENGTH_OF(passed); i++)
+        assert_null(pk_table_tripped(view("memcheck in --fail-if=%s", passed[i])));
+    assert_has(pk_table_tripped(view("memcheck in --fail-if='records > 0'")), "InvalidRead");
+}
+
+TEST(leaks_that_were_not_looked_for_are_not_gone)
+{
+    put_unchecked("new");
+    view("diff " WORDS "memcheck.log --to new");
+    assert_has(notes(), "only some of the runs");
+    refusal(PK_ERROR_INPUT, "diff " WORDS "memcheck.log --to new --fail-if='change > 0'");
+    assert_null(pk_table_tripped(view("diff new --to new --fail-if='change > 0'")));
+}
+
+TEST(every_leak_check_counts_among_a_processs_errors)
+{
+    put("in", replace(slurp(LOGS "leak-deltas/report.xml", NULL), "error_summary>", "other>"));
+    assert_rows(view("memcheck in --by=process"), "errors|contexts",
+                rows(view("memcheck " LOGS "leak-deltas/report.txt --by=process"), "errors|contexts"));
 }
 
 TEST(a_log_that_two_processes_wrote_over_is_incomplete)
@@ -56,6 +104,9 @@ TEST(a_log_that_two_processes_wrote_over_is_incomplete)
     output("head -c 100 /dev/zero | cat first - rest >in");
     assert_int_equal(pk_table_rows(view("memcheck in")), 6);
     assert_has(warnings(), "in:45: one process wrote over");
+    output("grep -av 'Parent PID' in >with_output");
+    view("memcheck with_output");
+    assert_string_equal(warnings(), "");
     put("in", format("%s%s", sample_as(8, 7), sample_as(7, 1)));
     view("memcheck in");
     assert_string_equal(warnings(), "");

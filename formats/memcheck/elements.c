@@ -205,7 +205,7 @@ void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t
     } else if (markup_is(element, "ppid")) {
         process->parent = pid_in(markup_text(element));
     } else if (markup_is(element, "fatal_signal")) {
-        warn_of_signal(xml->reading, xml->input, line, markup_text(markup_child(element, "signame")));
+        report_signal(xml->reading, xml->input, line, markup_text(markup_child(element, "signame")), false);
     }
 }
 

@@ -7,8 +7,8 @@
 struct recorded {
     uint32_t node;
     int64_t bytes[LEAK_KINDS], blocks[LEAK_KINDS];
-    int64_t indirect; /* by the messages of the blocks that hold them */
-    int64_t contexts, errors, leak_errors;
+    int64_t indirect;         /* by the messages of the blocks that hold them */
+    int64_t contexts, errors; /* without leaks */
     bool uncounted;
 };
 
@@ -27,17 +27,15 @@ static uint32_t record_node(struct builder *builder, uint32_t input, uint32_t pa
     return node;
 }
 
-/* Of the leaks, Valgrind counts only the definite and the possible ones as errors. */
 static void add_to_sums(struct builder *builder, const struct record *record, struct recorded *sums)
 {
-    if (record->leak != NOT_A_LEAK)
+    if (record->leak != NOT_A_LEAK) {
         builder_fits(builder, amount_add(&sums->bytes[record->leak], record->bytes) &&
                                   amount_add(&sums->blocks[record->leak], record->blocks) &&
                                   amount_add(&sums->indirect, record->indirect));
-    if (record->leak == LEAK_INDIRECT || record->leak == LEAK_REACHABLE)
         return;
+    }
     sums->contexts += record->printed;
-    sums->leak_errors += record->leak == NOT_A_LEAK ? 0 : record->printed;
     sums->errors = amount_capped_sum(sums->errors, amount_or_zero(record->occurrences));
     sums->uncounted |= record->occurrences == UNKNOWN;
 }
@@ -94,13 +92,12 @@ static void fill_figures(struct process *process, const struct recorded *sums)
             FIGURE(process, METRIC_DEFINITE + kind) = sums->bytes[kind];
     if (FIGURE(process, METRIC_CONTEXTS) != UNKNOWN)
         return;
-    if (process->listed_contexts != UNKNOWN) { /* as the summary would, these include a child's inherited errors */
-        FIGURE(process, METRIC_CONTEXTS) = process->listed_contexts + sums->leak_errors;
-        FIGURE(process, METRIC_ERRORS) = amount_capped_sum(process->listed_errors, sums->leak_errors);
-    } else {
-        FIGURE(process, METRIC_CONTEXTS) = sums->contexts;
-        FIGURE(process, METRIC_ERRORS) = sums->uncounted ? UNKNOWN : sums->errors;
-    }
+    /* As a summary does, the XML's list includes the errors that a child has inherited. */
+    bool listed = process->listed_contexts != UNKNOWN;
+    FIGURE(process, METRIC_CONTEXTS) = (listed ? process->listed_contexts : sums->contexts) + process->leak_errors;
+    if (listed || !sums->uncounted)
+        FIGURE(process, METRIC_ERRORS) =
+            amount_capped_sum(listed ? process->listed_errors : sums->errors, process->leak_errors);
 }
 
 static void emit_process(struct builder *builder, uint32_t input, struct process *process, const struct recorded *sums,
@@ -152,8 +149,13 @@ void records_finish(struct records *records, const struct reading *reading, uint
         builder->facts.inputs.at[input].subject = records->processes.at[1].command;
 }
 
-void warn_of_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal)
+void report_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal, bool is_worker)
 {
+    if (span_is(signal, "SIGPIPE") || (is_worker && span_among(signal, "SIGTERM SIGINT SIGHUP"))) {
+        note(reading->options, "%s:%" PRIu64 ": a process was stopped by %.*s, which is taken to be its usual end",
+             reading->path, line, SPAN_SHOWN(signal));
+        return;
+    }
     builder_warn(reading->builder, input,
                  "%s:%" PRIu64 ": a process was ended by %.*s, so its later errors are missing and what it still held "
                  "can show as leaked; the stack there says where it was",

@@ -91,6 +91,7 @@ static void add_leak(struct records *records, struct record *record, struct leak
     struct process *process = &records->processes.at[record->process];
     if (process->check_closed || (leak.number != UNKNOWN && leak.number <= process->last_record))
         process_start_check(process);
+    process->leak_errors += leak.kind == LEAK_DEFINITE || leak.kind == LEAK_POSSIBLE;
     process->last_record = amount_max(process->last_record, leak.number);
     if (record->check != process->check)
         record->printed = record->bytes = record->blocks = record->indirect = 0;

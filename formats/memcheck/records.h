@@ -19,7 +19,8 @@ struct process {
     int64_t listed_errors, listed_contexts; /* in the XML's <errorcounts>, which has no leaks; or UNKNOWN */
     uint32_t since_exec;                    /* its records before this id are of a program that it has replaced */
     uint32_t check;                         /* counts its leak checks */
-    int64_t last_record;                    /* the number of the check's latest loss record */
+    int64_t leak_errors; /* loss records in all of them, of the kinds that Valgrind counts as errors */
+    int64_t last_record; /* the number of the check's latest loss record */
     bool check_closed;
     bool checked_again; /* a check that had records was replaced */
     bool forked;        /* the file shows that it is a copy of another process */
@@ -116,8 +117,9 @@ void records_finish(struct records *records, const struct reading *reading, uint
     "if it ran another program, as a child of system() does, give Valgrind --trace-children=yes or "                   \
     "--child-silent-after-fork=yes"
 
-/* Warns that a signal ended a process early. */
-void warn_of_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal);
+/* Warns that a signal ended a process early; unless that is how a writer into a pipe ends, or how a forked
+ * worker is told to. */
+void report_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal, bool is_worker);
 
 void records_free(struct records *records);
 

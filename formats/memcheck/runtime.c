@@ -2,17 +2,18 @@
  * and a bare file name; so its usual functions and files are listed here. --hide is for any that are missing. */
 #include "formats/memcheck/records.h"
 
-/* These call none of the user's code, so whatever is under them is the library's too, however it is named. */
+/* These call none of the user's code, so whatever is under them is the library's too, however it is named. Streams
+ * and printf() are not among them, since they take callbacks. */
 static const char sealed_functions[] =
-    "strdup strndup wcsdup asprintf vasprintf realpath getcwd getline getdelim fopen fopen64 fdopen freopen fclose "
-    "fflush fread fwrite fgets fputs fputc fgetc puts putchar putc getc fseek popen tmpfile open_memstream printf "
-    "fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf dprintf scanf fscanf sscanf perror getaddrinfo "
-    "gethostbyname getpwuid getpwnam opendir fdopendir readdir closedir regcomp regexec atoi atol atof strtol strtoul "
-    "strtoll strtod strftime localtime localtime_r mktime tzset setlocale setenv putenv iconv_open pthread_create "
-    "pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy pthread_cond_wait pthread_cond_signal "
-    "pthread_cond_broadcast __pthread_mutex_unlock_usercnt __vfprintf_internal __vfscanf_internal __fopen_internal";
+    "strdup strndup wcsdup realpath getcwd getaddrinfo gethostbyname getpwuid getpwnam opendir fdopendir readdir "
+    "closedir regcomp regexec atoi atol atof strtol strtoul strtoll strtod strftime localtime localtime_r mktime tzset "
+    "setlocale setenv putenv iconv_open pthread_create pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy "
+    "pthread_cond_wait pthread_cond_signal pthread_cond_broadcast";
 
 static const char library_functions[] =
+    "asprintf vasprintf getline getdelim fopen fopen64 fdopen freopen fclose fflush fread fwrite fgets fputs fputc "
+    "fgetc puts putchar putc getc fseek popen tmpfile open_memstream printf fprintf sprintf snprintf vprintf vfprintf "
+    "vsprintf vsnprintf dprintf scanf fscanf sscanf perror "
     "reallocarray read write pread pwrite readv writev open open64 openat close dup dup2 pipe ioctl fcntl stat fstat "
     "lstat access unlink mmap munmap poll select epoll_ctl epoll_wait socket bind connect accept send sendto sendmsg "
     "recv recvfrom recvmsg setsockopt scandir glob qsort qsort_r msort_with_tmp bsearch strtok strtok_r getenv dlopen "
@@ -23,7 +24,8 @@ static const char library_files[] =
     "fileops.c genops.c filedoalloc.c iofopen.c iofclose.c iogetdelim.c iogetline.c iofgets.c ioputs.c iofputs.c "
     "iofwrite.c vfprintf-internal.c vfprintf-process-arg.c vfscanf-internal.c allocatestack.c pthread_create.c "
     "pthread_mutex_lock.c pthread_mutex_unlock.c rtld.c rtld-malloc.h libc-start.c libc_start_call_main.h "
-    "syscall-template.S cancellation.c tzfile.c tzset.c";
+    "syscall-template.S cancellation.c tzfile.c tzset.c printf_fp.c printf_fphex.c printf-parse.h rounding-mode.h "
+    "stdio.cpp";
 
 /* An inlined frame has only its bare name, so those from the libraries' headers are known by the header. */
 static const char library_headers[] =
@@ -78,21 +80,22 @@ static bool is_standard_header(struct span file)
 static bool is_library_file(struct span path)
 {
     struct span file = span_base_name(path);
-    return span_among(file, library_files) || span_among(file, library_headers) || is_standard_header(file) ||
-           starts_with_any(file, "dl- stl_ shared_ptr") || span_ends(file, ".tcc") ||
-           span_starts(path, "/usr/include/") || span_find(path, "/include/c++/");
+    if (span_among(file, library_files) || span_starts(file, "dl-") || span_starts(path, "/usr/include/") ||
+        span_find(path, "/include/c++/"))
+        return true;
+    /* --fullpath-after= shows that a header is not the system's. */
+    return (!span_starts(path, "/") || span_find(path, "/usr/include/")) &&
+           (span_among(file, library_headers) || is_standard_header(file) || starts_with_any(file, "stl_ shared_ptr") ||
+            span_ends(file, ".tcc"));
 }
 
 /* `name` has no version. A method called read() is the user's, so the C library's names count only in C, or in a file
- * that is named after them as Android's are. */
+ * that is named after them as Android's are. Of the reserved names, two stand for the user's initialisers. */
 static bool is_library_name(struct span name, struct span file)
 {
-    bool in_c = !file.len || span_ends(file, ".c") || span_ends(file, ".S");
-    if (starts_with_any(name, "std:: __gnu_cxx:: __cxxabiv1:: __cxa_ __libc_ __pthread_ _IO_ _dl_ _nl_ _itoa"))
-        return true;
-    if (starts_with_any(name, "__ _M_ _S_"))
-        return in_c || span_ends(file, ".h");
-    return (in_c || span_equal(span_until(&file, '.'), name)) &&
+    if (starts_with_any(name, "std:: __ _IO_ _dl_ _nl_ _itoa _M_ _S_"))
+        return !starts_with_any(name, "__static_initialization __cxx_global_var_init");
+    return (!file.len || span_ends(file, ".c") || span_ends(file, ".S") || span_equal(span_until(&file, '.'), name)) &&
            (span_among(name, sealed_functions) || span_among(name, library_functions));
 }
 
@@ -108,7 +111,7 @@ uint32_t frame_flags(struct frame_text frame)
                       (!file.len && is_system_object(frame.object));
     if (!is_library)
         return 0;
-    if (!file.len || span_is(name, "???") || starts_with_any(name, "__restore _IO_cookie"))
+    if (!file.len || span_is(name, "???") || span_starts(name, "__restore"))
         return ITEM_LIBRARY | ITEM_GATEWAY;
     /* The name alone is too little to disown other frames by. */
     bool is_sure = version.len || span_among(file, library_files) || span_equal(span_until(&file, '.'), name);

@@ -34,6 +34,7 @@ static void take_banner(struct log *log, struct memcheck *memcheck, struct speak
         forget_process(speaker);
         memcheck->run++;
     }
+    memcheck->has_exec |= speaker->banner_line != 0;
     speaker->banner_line = log->lines.number;
     struct process *process = process_of(log, memcheck, speaker);
     if (process)
@@ -105,16 +106,18 @@ static void warn_if_overwritten(struct log *log, const struct memcheck *memcheck
     const struct process *processes = memcheck->records.processes.at;
     struct speaker key = {.pid = processes[1].parent};
     uint32_t id = set_find(&memcheck->speakers, &key), parent = id ? memcheck->speakers.at[id].process : 0;
-    if (memcheck->hole_line || (parent && !processes[parent].command))
+    /* Only a --log-file names a parent. Any other log has the program's output too, whose NUL bytes mean nothing. */
+    if ((memcheck->hole_line && key.pid) || (parent && !processes[parent].command))
         log_warn(log, log->inputs[FORMAT_MEMCHECK], memcheck->hole_line ? memcheck->hole_line : 1,
                  "one process wrote over another's log, so records are lost; give each a file of its own, with "
                  "--log-file=NAME.%p.log");
 }
 
 /* A forked child has no banner. Where one program ran, it is a copy of that. */
-static void mark_children(struct records *records)
+static void mark_children(struct memcheck *memcheck)
 {
-    text_id command = records->processes.at[1].command;
+    struct records *records = &memcheck->records;
+    text_id command = memcheck->has_exec ? 0 : records->processes.at[1].command;
     FOR_IDS (id, records->processes)
         if (records->processes.at[id].command && records->processes.at[id].command != command)
             command = 0;
@@ -128,18 +131,20 @@ static void mark_children(struct records *records)
 void speakers_end(struct log *log, struct memcheck *memcheck)
 {
     uint32_t input = log->inputs[FORMAT_MEMCHECK];
+    if (memcheck->records.processes.len < 2)
+        return;
+    warn_if_overwritten(log, memcheck);
+    mark_children(memcheck);
     FOR_IDS (id, memcheck->speakers) {
         const struct speaker *speaker = &memcheck->speakers.at[id];
+        /* If its parent did not run to its end, that has a warning of its own. Under -q, neither can be told. */
+        bool is_worker = speaker->finished && memcheck->records.processes.at[speaker->process].forked;
         if (speaker->signal_line)
-            warn_of_signal(log->reading, input, speaker->signal_line,
-                           facts_text(&log->builder->facts, speaker->signal));
+            report_signal(log->reading, input, speaker->signal_line, facts_text(&log->builder->facts, speaker->signal),
+                          is_worker);
         if (speaker->banner_line)
             builder_warn(log->builder, input,
                          "%s:%" PRIu64 ": process %" PRIu32 " has no ERROR SUMMARY, so " UNFINISHED, log->reading->path,
                          speaker->banner_line, speaker->pid);
-    }
-    if (memcheck->records.processes.len > 1) {
-        warn_if_overwritten(log, memcheck);
-        mark_children(&memcheck->records);
     }
 }

@@ -21,7 +21,8 @@ struct speaker {
 struct memcheck {
     struct records records;
     SET(struct speaker, 1) speakers;
-    uint32_t run;       /* counts the times that a PID which had finished began again, as in logs from a container */
+    uint32_t run; /* counts the times that a PID which had finished began again, as in logs from a container */
+    bool has_exec;
     uint64_t hole_line; /* the first that starts with a run of NUL bytes, or 0 */
     uint32_t speaker;   /* of the latest line */
     struct text held;   /* its half of a frame, which the next line may finish */

@@ -39,8 +39,8 @@ static enum standing standing(struct placer *placer, uint32_t id)
     return placer->standings.at[id];
 }
 
-/* The innermost frame of the best standing, but for those that only look like the user's: what printf() calls is the
- * library's, unless a signal came between. */
+/* The innermost frame of the best standing, but for those that only look like the user's: what getaddrinfo() calls is
+ * the library's, unless a signal came between. */
 static const struct stack *place(struct placer *placer, uint32_t node)
 {
     const struct facts *facts = placer->deriving->facts;

@@ -131,7 +131,7 @@ struct cost {
 
 enum attribute_key {
     ATTRIBUTE_OUTCOME = 1,
-    ATTRIBUTE_PARENT, /* a process's parent's PID; empty if it is sure to be a forked copy of some other process */
+    ATTRIBUTE_PARENT, /* a process's parent's PID; empty if its file shows it as a forked copy of some other */
 };
 
 struct attribute {

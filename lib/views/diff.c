@@ -219,6 +219,18 @@ static void advise(const struct comparison *comparison, const pk_options *option
         note(options, "telling a change from noise needs four repetitions a side");
 }
 
+/* Leaks that were not looked for would pass for gone. */
+static pk_error *check_leak_checks(const struct pairing *pairing, const pk_options *options)
+{
+#define UNLIKE "only some of the runs were checked for leaks; record them all with --leak-check=full"
+    if (!pairing->unchecked || pairing->unchecked == pairing->runs)
+        return NULL;
+    if (options->fail_if)
+        return errorf(PK_ERROR_INPUT, UNDECIDED UNLIKE);
+    note(options, UNLIKE);
+    return NULL;
+}
+
 static pk_error *compare(struct comparison *comparison, pk_profile *const *const profiles[SIDES],
                          const pk_options *options)
 {
@@ -239,6 +251,7 @@ static pk_error *compare(struct comparison *comparison, pk_profile *const *const
     table->unit = table->rows.at[0]->cells[UNIT].text;
     head(comparison, profiles);
     advise(comparison, options);
+    TRY(check_leak_checks(pairing, options));
     size_t top;
     TRY(refine(table, options,
                (struct refining){"size,name", SHOWN, .has_total = true, .incomplete = first_incomplete(table),

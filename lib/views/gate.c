@@ -8,8 +8,6 @@
 
 enum { NAMED_ROWS = 20, NAMED_WIDTH = 160 };
 
-#define UNDECIDED "the gate cannot be decided: "
-
 static void name_row(pk_table *table, const struct row *row, size_t number)
 {
     size_t start = table->tripped.len;

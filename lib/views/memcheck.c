@@ -72,4 +72,5 @@ const struct view memcheck_view = {"memcheck",
                                    .screen_needs = "message file line object pid id",
                                    .may_be_empty = true,
                                    .column_parts = column_parts,
+                                   .finish = memcheck_check_gate,
                                    .lay_out = memcheck_lay_out};

@@ -5,8 +5,6 @@
 #include "table/names.h"
 #include "views/memcheck.h"
 
-#include <strings.h>
-
 const char *const kinds_of_leak[KINDS_OF_LEAK][2] = {{"Leak_DefinitelyLost", "definitely lost"},
                                                      {"Leak_IndirectlyLost", "indirectly lost"},
                                                      {"Leak_PossiblyLost", "possibly lost"},
@@ -21,19 +19,6 @@ size_t kind_of_leak(struct span kind)
 }
 
 enum { DEFINITE, INDIRECT, POSSIBLE };
-
-struct findings {
-    int64_t errors, leaks; /* printed records */
-    int64_t leaked[KINDS_OF_LEAK];
-    int64_t indirect;      /* by the processes' own figures */
-    int64_t allocs, frees; /* UNKNOWN if no process says */
-    bool has_leak_row;
-    bool unplaced;       /* lost bytes that no record accounts for */
-    bool uncounted;      /* a record whose occurrences are unknown */
-    bool unchecked;      /* a process ended with blocks in use, and no leak check */
-    uint32_t leaker;     /* the node of a process that has a loss record */
-    bool several_leaked; /* another has one too */
-};
 
 static bool add_known(int64_t *sum, int64_t amount)
 {
@@ -72,7 +57,7 @@ static bool add_process(const struct facts *facts, uint32_t node, struct finding
            add_known(&findings->frees, facts_cost(facts, node, METRIC_FREES).total);
 }
 
-static pk_error *sum_up(const struct facts *facts, struct findings *findings)
+pk_error *memcheck_findings(const struct facts *facts, struct findings *findings)
 {
     *findings = (struct findings){.allocs = UNKNOWN, .frees = UNKNOWN};
     bool fits = true;
@@ -156,27 +141,6 @@ static pk_error *advise(const struct query *query, const struct findings *findin
     return NULL;
 }
 
-static bool gate_mentions(const pk_options *options, const char *words)
-{
-    for (struct span rest = span_of(words), word; options->fail_if && (word = span_word(&rest)).len;)
-        for (struct span gate = span_of(options->fail_if); gate.len >= word.len; gate = span_from(gate, 1))
-            if (strncasecmp(gate.at, word.at, word.len) == 0)
-                return true;
-    return false;
-}
-
-/* An unknown cell is usually the good result here, but not in these two cases. */
-static pk_error *check_gate(const pk_options *options, const struct findings *findings)
-{
-    if (findings->uncounted && gate_mentions(options, "occurrences"))
-        return errorf(PK_ERROR_INPUT, "the gate cannot be decided: the log does not say how often each error happened; "
-                                      "run Valgrind with -s, or gate on records");
-    if (findings->unchecked && gate_mentions(options, "leak bytes blocks definite indirect possible reachable"))
-        return errorf(PK_ERROR_INPUT, "the gate cannot be decided: Valgrind did not check for leaks; run it with "
-                                      "--leak-check=full, or gate on errors only");
-    return NULL;
-}
-
 static void add_findings(struct text *heading, const struct findings *findings)
 {
     const char *separator = ": ";
@@ -206,7 +170,7 @@ pk_error *memcheck_head(struct query *query)
     struct span command = facts_text(query->facts, facts_first_input(query->facts, FAMILY_MEMCHECK)->subject);
     struct text *heading = query_heading(query), *footer = &query->table->footer;
     struct findings findings;
-    TRY(sum_up(query->facts, &findings));
+    TRY(memcheck_findings(query->facts, &findings));
     if (command.len && query->table->inputs.len == 1)
         text_printf(heading, "%.60s, ", command.at);
     add_findings(heading, &findings);
@@ -215,6 +179,5 @@ pk_error *memcheck_head(struct query *query)
         figure_counted(footer, findings.allocs, "allocation, ", "allocations, ");
         figure_counted(footer, findings.frees, "free\n", "frees\n");
     }
-    TRY(advise(query, &findings));
-    return check_gate(query->options, &findings);
+    return advise(query, &findings);
 }

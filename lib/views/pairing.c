@@ -1,6 +1,7 @@
 #include "views/pairing.h"
 
 #include "table/names.h"
+#include "views/memcheck.h"
 #include "views/refine.h"
 
 #include <math.h>
@@ -137,6 +138,10 @@ static pk_error *add_run(struct pairing *pairing, pk_profile *profile, size_t ru
         fmax(pairing->tick,
              query.basis.tick == UNKNOWN ? (in_time ? 0.01 : 1) : (double)query.basis.tick / (double)query.basis.scale);
     table_add_inputs(table, query.facts, query.need->families);
+    struct findings findings = {0};
+    if (query.view == &memcheck_view)
+        TRY(memcheck_findings(query.facts, &findings));
+    pairing->unchecked += findings.unchecked;
     return add_rows(pairing, &query, run);
 }
 

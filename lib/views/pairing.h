@@ -21,6 +21,7 @@ struct pairing {
     VEC(double) values;        /* `runs` for each pair, the old side's first; NaN if unknown */
     double tick;
     bool unmeasured;
+    size_t unchecked; /* how many of Memcheck's runs had no leak check */
     text_id metric;
 };
 

@@ -5,6 +5,7 @@
 #include "views/name_filter.h"
 
 #define TOTAL_ROW "[total]"
+#define UNDECIDED "the gate cannot be decided: "
 
 struct refining {
     const char *sort;    /* unless --sort is given; NULL keeps the order */

@@ -1,0 +1,55 @@
+/* In the memcheck view, no row and an unknown cell are the good result. These are the cases in which they are not. */
+#include "views/expression.h"
+#include "views/memcheck.h"
+#include "views/refine.h"
+
+/* A table with the view's columns, and a leak of each kind of which nothing more is known. */
+static pk_error *imagine_leaks(const pk_table *table, pk_table **leaks)
+{
+    TRY(table_new(leaks));
+    for (size_t i = 0; i < table->columns.len; i++)
+        table_add_column(*leaks, table->columns.at[i]);
+    TRY(table_check(*leaks));
+    for (size_t kind = 0; kind < KINDS_OF_LEAK; kind++) {
+        struct row *row = table_new_row(*leaks, &(*leaks)->rows, ROW_DATA);
+        table_set(*leaks, row, "kind", cell_text(span_of(kinds_of_leak[kind][0])));
+        table_set(*leaks, row, "occurrences", cell_integer(1));
+    }
+    return table_check(*leaks);
+}
+
+static bool reads_any(const pk_table *table, const bool *read, const char *names)
+{
+    for (size_t i = 0; i < table->columns.len; i++)
+        if (read[i] && span_among(span_of(table->columns.at[i].name), names))
+            return true;
+    return false;
+}
+
+pk_error *memcheck_check_gate(struct query *query)
+{
+    const pk_options *options = query->options;
+    struct findings findings;
+    if (!options->fail_if || query->table->tripped.len)
+        return NULL;
+    TRY(memcheck_findings(query->facts, &findings));
+    if (!findings.uncounted && !findings.unchecked)
+        return NULL;
+    AUTO(table_release) pk_table *leaks = NULL;
+    struct verdicts could;
+    TRY(imagine_leaks(query->table, &leaks));
+    struct cell gate =
+        table_printf(leaks, "ifnull((%s\n) AND (%s\n), 1)", options->where ? options->where : "1", options->fail_if);
+    TRY(table_check(leaks));
+    TRY(evaluate(leaks, "--fail-if", gate.text, NULL, &could));
+    if (findings.uncounted && reads_any(leaks, could.read, "occurrences"))
+        return errorf(PK_ERROR_INPUT, UNDECIDED "the log does not say how often each error happened; gate on records, "
+                                                "or run Valgrind with -s, which counts all but those before an exec");
+    bool concerns_leaks = query->grouping->parts & PART_PROCESSES
+                              ? reads_any(leaks, could.read, "definite indirect possible reachable")
+                              : memchr(could.meets, true, KINDS_OF_LEAK) != NULL;
+    if (findings.unchecked && concerns_leaks)
+        return errorf(PK_ERROR_INPUT, UNDECIDED "Valgrind did not check for leaks; run it with --leak-check=full, or "
+                                                "leave them out with \"kind NOT LIKE 'Leak%%'\"");
+    return NULL;
+}
