@@ -19,7 +19,7 @@ function(profkit_test name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
-    set(leaks "suppressions=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/leaks.supp:print_suppressions=0")
+    set(leaks "suppressions='${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/leaks.supp':print_suppressions=0")
     set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "LSAN_OPTIONS=${leaks}"
         FAIL_REGULAR_EXPRESSION "runtime error:")
 endfunction()

@@ -20,24 +20,45 @@ void *keep(void *object, void (*release)(void *))
     return object;
 }
 
-int enter_scratch(void **state)
-{
-    const char *parent = getenv("TMPDIR");
-    *state = mkdtemp(format("%s/profkit-XXXXXX", parent ? parent : "/tmp"));
-    return !*state || chdir(*state) || setenv("SAMPLES", SOURCE_DIR "/samples", 1) ||
-           setenv("DATA", SOURCE_DIR "/tests/data", 1) || setenv("TERM", "xterm", 1) || unsetenv("PROFKIT_DB") ||
-           unsetenv("NO_COLOR") || unsetenv("COLUMNS");
-}
-
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status, (void)type, (void)place;
     return remove(path);
 }
 
+static int remove_tree(const char *path)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void remove_link(void *directory)
+{
+    (void)remove_tree(directory);
+}
+
+/* Requests and commands split $SAMPLES and $DATA into words. So these go through a link to the checkout, whose own path
+ * may have a space, as may $TMPDIR. */
+static int name_inputs(void)
+{
+    char *directory = mkdtemp(format("/tmp/profkit-link-XXXXXX"));
+    if (!directory)
+        return -1;
+    const char *checkout = format("%s/checkout", (char *)keep(directory, remove_link));
+    return symlink(SOURCE_DIR, checkout) || setenv("SAMPLES", format("%s/samples", checkout), 1) ||
+           setenv("DATA", format("%s/tests/data", checkout), 1);
+}
+
+int enter_scratch(void **state)
+{
+    const char *parent = getenv("TMPDIR");
+    *state = mkdtemp(format("%s/profkit-XXXXXX", parent ? parent : "/tmp"));
+    return !*state || chdir(*state) || name_inputs() || setenv("TERM", "xterm", 1) || unsetenv("PROFKIT_DB") ||
+           unsetenv("NO_COLOR") || unsetenv("COLUMNS");
+}
+
 int leave_scratch(void **state)
 {
-    int failed = chdir("/") || nftw(*state, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    int failed = chdir("/") || remove_tree(*state);
     while (latest) {
         struct kept *kept = latest;
         latest = kept->earlier;
