@@ -24,8 +24,8 @@ else()
     set(runtime_libraries -lm -lstdc++)
 endif()
 
-# PROFKIT_STATIC_FLAGS say the same as PROFKIT_LIBRARIES, for profkit.pc. They leave out what those libraries need in
-# turn, which is for a link with no shared library at all: Graphviz is not packaged for that.
+# PROFKIT_STATIC_FLAGS say the same as PROFKIT_LIBRARIES, for what is installed. They leave out what those libraries need
+# in turn, which is for a link with no shared library at all: Graphviz is not packaged for that.
 set(PROFKIT_LIBRARIES PkgConfig::PROFKIT_NEEDED Threads::Threads Iconv::Iconv ${runtime_libraries})
 set(PROFKIT_STATIC_FLAGS ${needed_static_flags} -pthread ${runtime_libraries})
 if(NOT Iconv_IS_BUILT_IN)

@@ -3,8 +3,8 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(staged ${PROJECT_BINARY_DIR}/installed)
 
-install(TARGETS profkit_program profkit_static)
-install(TARGETS profkit EXPORT profkit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS profkit_program)
+install(TARGETS profkit profkit_static EXPORT profkit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/profkit TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 

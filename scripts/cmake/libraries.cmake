@@ -20,9 +20,13 @@ add_custom_command(OUTPUT ${whole_library} DEPENDS profkit_objects $<TARGET_OBJE
     ${localize}
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(profkit_static STATIC ${whole_library})
+add_library(profkit::profkit_static ALIAS profkit_static)
 set_target_properties(profkit_static PROPERTIES OUTPUT_NAME profkit LINKER_LANGUAGE C)
 
 foreach(library profkit profkit_static)
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    target_link_libraries(${library} PRIVATE ${PROFKIT_LIBRARIES})
+    target_link_libraries(${library} PRIVATE "$<BUILD_INTERFACE:${PROFKIT_LIBRARIES}>")
 endforeach()
+
+# A project that finds the installed package lacks the targets in PROFKIT_LIBRARIES, so it gets plain flags.
+target_link_libraries(profkit_static INTERFACE "$<INSTALL_INTERFACE:${PROFKIT_STATIC_FLAGS}>")

@@ -13,3 +13,6 @@ endif()
 
 add_executable(gate ../../../samples/embed/gate.c)
 target_link_libraries(gate PRIVATE profkit::profkit)
+
+add_executable(gate-static ../../../samples/embed/gate.c)
+target_link_libraries(gate-static PRIVATE profkit::profkit_static)
