@@ -14,3 +14,5 @@ abidw --headers-dir "$root/include/profkit" --drop-private-types --exported-inte
     --no-architecture --no-comp-dir-path --no-corpus-path --no-elf-needed --no-show-locs --short-locs \
     --type-id-style hash --out-file "$current/library.abi" "$current/libprofkit.so"
 "$root/tests/interface/list" "$current/profkit" >"$current/commands.txt"
+gcc -I"$root/include" "$root/tests/interface/options.c" -L"$current" -lprofkit -o "$current/options"
+LD_LIBRARY_PATH=$current "$current/options" >>"$current/commands.txt"
