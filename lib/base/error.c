@@ -82,6 +82,14 @@ pk_error *error_at(pk_error *error, const char *format, ...)
     return placed;
 }
 
+pk_error *error_unless_input(pk_error *error)
+{
+    if (error && error->code != PK_ERROR_INPUT)
+        return error;
+    pk_error_free(error);
+    return NULL;
+}
+
 pk_code pk_error_code(const pk_error *error)
 {
     return error->code;

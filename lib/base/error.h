@@ -46,3 +46,6 @@ __attribute__((returns_nonnull)) pk_error *error_unknown(const char *what, const
 
 /* Puts "PLACE: " in front of an input error. Other errors, and NULL, pass through. */
 pk_error *error_at(pk_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+/* Frees an input error and gives NULL, for a search that can do without the file. Other errors pass through. */
+pk_error *error_unless_input(pk_error *error);

@@ -49,11 +49,7 @@ pk_error *directory_list(const char *path, struct directory *directory)
 
 pk_error *directory_search(const char *path, struct directory *directory)
 {
-    pk_error *error = directory_list(path, directory);
-    if (error && pk_error_code(error) != PK_ERROR_INPUT)
-        return error;
-    pk_error_free(error);
-    return NULL;
+    return error_unless_input(directory_list(path, directory));
 }
 
 void directory_free(struct directory *directory)

@@ -115,10 +115,7 @@ pk_error *binary_try(const char *path, const pk_options *options, struct binary 
     pk_error *error = source_open_path(path, &quiet, &source);
     if (!error && !(error = source_head(source, &head)) && is_elf(head))
         error = binary_open(source, binary);
-    if (error && pk_error_code(error) != PK_ERROR_INPUT)
-        return error;
-    pk_error_free(error);
-    return NULL;
+    return error_unless_input(error);
 }
 
 void binary_close(struct binary **binary)
