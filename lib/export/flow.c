@@ -1,35 +1,30 @@
 #include "export/flow.h"
 
-static pk_error *load_functions(pk_profile *profile, struct flow *flow, id_vec *node_of)
+/* The whole graph is wanted, so it is taken as it is solved: a trip through the tables would select nothing, and take
+ * as long as reading the profile. */
+static pk_error *load_calls(pk_profile *profile, const pk_options *options, struct flow *flow)
 {
-    AUTO(db_finalize) sqlite3_stmt *row = NULL;
-    pk_error *error = db_prepare(
-        profile->db, &row, "SELECT id, self, inclusive, calls, estimated, name, file, object, line FROM function");
-    while (db_next(row, &error)) {
-        struct graph_node node = {db_amount(row, 1), db_amount(row, 2), db_amount(row, 3), db_id(row, 0),
-                                  .flags = db_id(row, 4) ? COST_ESTIMATED : 0U};
-        node_of->at[node.item] = (uint32_t)flow->graph.nodes.len;
-        NEED(vec_push(&flow->graph.nodes, node) &&
-             vec_push(&flow->labels,
-                      (struct flow_label){db_id(row, 5), db_id(row, 6), db_id(row, 7), .line = db_id(row, 8)}));
+    const struct deriving deriving = {&profile->builder, flow->facts, .options = options};
+    struct callgraph *graph = &flow->graph;
+    TRY(derive_callgraph(&deriving, graph, &flow->basis));
+    uint32_t *kept_as = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
+    NEED(kept_as && vec_reserve(&flow->labels, graph->nodes.len));
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        struct graph_node node = graph->nodes.at[i];
+        const struct item *item = &flow->facts->items.at[node.item];
+        if (node.flags & NODE_HIDDEN)
+            continue;
+        node.flags &= COST_ESTIMATED;
+        kept_as[i] = (uint32_t)flow->labels.len;
+        graph->nodes.at[flow->labels.len] = node;
+        flow->labels.at[flow->labels.len++] =
+            (struct flow_label){node_name(&deriving, &node), item->file, item->object, .line = item->line};
     }
-    return error;
-}
-
-static pk_error *load_calls(pk_profile *profile, struct flow *flow)
-{
-    AUTO(vec_free) id_vec node_of = {0};
-    AUTO(db_finalize) sqlite3_stmt *row = NULL;
-    NEED(vec_extend(&node_of, flow->facts->items.len));
-    TRY(load_functions(profile, flow, &node_of));
-    pk_error *error = db_prepare(profile->db, &row,
-                                 "SELECT caller_id, callee_id, calls, cost, estimated * %d + indirect * %d FROM call",
-                                 COST_ESTIMATED, ARC_BRIDGE);
-    while (db_next(row, &error))
-        NEED(vec_push(&flow->graph.arcs,
-                      (struct graph_arc){node_of.at[db_id(row, 0)], node_of.at[db_id(row, 1)], db_amount(row, 2),
-                                         db_amount(row, 3), UNKNOWN, db_id(row, 4)}));
-    return error;
+    graph->nodes.len = flow->labels.len;
+    for (struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++)
+        *arc =
+            (struct graph_arc){kept_as[arc->caller], kept_as[arc->callee], arc->calls, arc->cost, UNKNOWN, arc->flags};
+    return builder_check(&profile->builder);
 }
 
 struct tree_node {
@@ -106,9 +101,12 @@ static pk_error *share_out(struct flow *flow)
     return NULL;
 }
 
-static pk_error *load_tree(pk_profile *profile, struct flow *flow, enum tree_nodes nodes)
+static pk_error *load_tree(pk_profile *profile, const pk_options *options, struct flow *flow, enum tree_nodes nodes)
 {
     struct tree_loader loader = {.flow = flow};
+    TRY(profile_derive(profile, flow->part, options));
+    TRY(profile_basis_of(profile, flow->part, &flow->basis));
+    flow->graph.total = flow->basis.total;
     pk_error *error = load_branches(profile, &loader, nodes);
     set_free(&loader.nodes);
     vec_free(&loader.stack);
@@ -137,15 +135,12 @@ pk_error *flow_load(pk_profile *profile, const char *command, const pk_options *
     flow->part = families == FAMILY_PROFILE ? PART_FUNCTIONS : families == FAMILY_BUILD ? PART_BUILD : PART_LEAK_TREE;
     TRY(need_of(command, &need));
     TRY(profile_require(profile, need, options));
-    TRY(profile_derive(profile, flow->part | (flow->part == PART_FUNCTIONS ? PART_CALLS : 0), options));
-    TRY(profile_basis_of(profile, flow->part, &flow->basis));
-    flow->graph.total = flow->basis.total;
     facts_name_inputs(flow->facts, families, &flow->inputs);
     text_string(&flow->inputs);
     NEED(!flow->inputs.failed);
     TRY(flow->part == PART_FUNCTIONS
-            ? load_calls(profile, flow)
-            : load_tree(profile, flow, flow->part == PART_LEAK_TREE ? NODE_FOR_EACH_ITEM : nodes));
+            ? load_calls(profile, options, flow)
+            : load_tree(profile, options, flow, flow->part == PART_LEAK_TREE ? NODE_FOR_EACH_ITEM : nodes));
     if (flow->part == PART_LEAK_TREE)
         TRY(explain_stackless(profile, options));
     if (flow->graph.nodes.len)

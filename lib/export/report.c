@@ -105,7 +105,9 @@ static pk_error *add_stacks(struct page *page, pk_profile *profile)
                                             {"self", .unit = UNIT_COST},  {"percent", .unit = UNIT_PERCENT}};
     AUTO(flow_free) struct flow flow = {0};
     AUTO(table_release) pk_table *table = NULL;
-    TRY(flow_load(profile, "export", &page->options, NODE_FOR_EACH_ITEM, &flow));
+    pk_options silent = page->options; /* an earlier table has the notes on these figures */
+    silent.on_message = NULL;
+    TRY(flow_load(profile, "export", &silent, NODE_FOR_EACH_ITEM, &flow));
     TRY(flow_stacks(&flow, &page->options, LEAST_BRANCH));
     TRY(table_new(&table));
     for (size_t i = 0; i < COUNT_OF(columns); i++)

@@ -39,6 +39,16 @@ struct deriving {
 /* Writes those of the parts for which there are facts. The tables must have no rows for the run. */
 pk_error *derive(const struct deriving *deriving);
 
+struct basis {
+    int64_t total, scale;
+    text_id unit, metric;
+    int64_t tick;
+};
+
+/* The graph that the tables of functions and calls are written from, with its hidden nodes. It needs no database. */
+pk_error *derive_callgraph(const struct deriving *deriving, struct callgraph *graph, struct basis *basis);
+text_id node_name(const struct deriving *deriving, const struct graph_node *node);
+
 /* "task" or "input" if a phase's samples are to be kept apart by that, and otherwise NULL. */
 const char *spread_scope(const pk_options *options);
 
@@ -51,12 +61,6 @@ const char *spread_scope(const pk_options *options);
     {                                                                                                                  \
         .db = (deriving)->db, .run = (deriving)->run, .table = (name)                                                  \
     }
-
-struct basis {
-    int64_t total, scale;
-    text_id unit, metric;
-    int64_t tick;
-};
 
 pk_error *write_basis(const struct deriving *deriving, enum part part, struct basis basis);
 

@@ -97,7 +97,7 @@ static void note_sampling(const struct deriving *deriving, const struct callgrap
              100 * (double)amount_min(graph->largest_cycle, graph->total) / (double)amount_max(graph->total, 1));
 }
 
-static text_id node_name(const struct deriving *deriving, const struct graph_node *node)
+text_id node_name(const struct deriving *deriving, const struct graph_node *node)
 {
     return node->item ? deriving->facts->items.at[node->item].name : builder_string(deriving->builder, "[hidden]");
 }
@@ -181,16 +181,32 @@ static pk_error *write_lines(const struct deriving *deriving, uint32_t metric, s
     return inserter_finish(&rows);
 }
 
+static pk_error *solve(const struct deriving *deriving, uint32_t *metric, struct folded *folded, struct basis *basis)
+{
+    TRY(choose_metric(deriving, metric));
+    note_inputs_without(deriving, *metric);
+    TRY(fold_functions(deriving, *metric, folded));
+    TRY(profile_basis(deriving, *metric, folded->graph.total, basis));
+    note_sampling(deriving, &folded->graph, *basis);
+    return NULL;
+}
+
+pk_error *derive_callgraph(const struct deriving *deriving, struct callgraph *graph, struct basis *basis)
+{
+    AUTO(folded_free) struct folded folded = {0};
+    uint32_t metric = 0;
+    TRY(solve(deriving, &metric, &folded, basis));
+    *graph = folded.graph;
+    folded.graph = (struct callgraph){0};
+    return NULL;
+}
+
 pk_error *derive_functions(const struct deriving *deriving)
 {
     AUTO(folded_free) struct folded folded = {0};
     struct basis basis;
     uint32_t metric = 0;
-    TRY(choose_metric(deriving, &metric));
-    note_inputs_without(deriving, metric);
-    TRY(fold_functions(deriving, metric, &folded));
-    TRY(profile_basis(deriving, metric, folded.graph.total, &basis));
-    note_sampling(deriving, &folded.graph, basis);
+    TRY(solve(deriving, &metric, &folded, &basis));
     TRY(write_basis(deriving, PART_FUNCTIONS, basis));
     TRY(write_functions(deriving, &folded.graph));
     if (deriving->parts & PART_CALLS)
