@@ -40,20 +40,6 @@ static inline uint64_t hash_mix(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static inline uint64_t load_64(const void *bytes)
-{
-    uint64_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-static inline uint32_t load_32(const void *bytes)
-{
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
 /* Sixteen bytes a step, since a loop over single bytes would cost as much as the parsing. */
 static inline uint32_t hash_bytes(const void *bytes, size_t len)
 {

@@ -33,6 +33,20 @@ static inline char to_lower(char c)
     return (char)(is_letter(c) ? c | 0x20 : c);
 }
 
+static inline uint64_t load_64(const void *bytes)
+{
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+static inline uint32_t load_32(const void *bytes)
+{
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
 static inline struct span span_of(const char *text)
 {
     return (struct span){text, strlen(text)};

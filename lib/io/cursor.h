@@ -29,6 +29,12 @@ static inline uint64_t cursor_uint(struct cursor *cursor, unsigned width)
 {
     struct span bytes = cursor_bytes(cursor, width);
     uint64_t value = 0;
+    if (cursor->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)) { /* fast path: words in the host's order */
+        if (bytes.len == sizeof(uint64_t))
+            return load_64(bytes.at);
+        if (bytes.len == sizeof(uint32_t))
+            return load_32(bytes.at);
+    }
     for (size_t i = 0; i < bytes.len; i++)
         value = value << 8 | (unsigned char)bytes.at[cursor->big_endian ? i : bytes.len - 1 - i];
     return value;
