@@ -83,3 +83,13 @@ TEST(the_suggested_pattern_works_when_it_is_pasted)
                             "function\r\nuser3\r\nuser2\r\nuser1\r\n");
     }
 }
+
+TEST(stacks_share_their_callers_in_whatever_order_they_come)
+{
+    const char *first = "first (app.c:2)|main (app.c:1)", *second = "second (app.c:3)|main (app.c:1)";
+    put("in", format("%s%s%s%s", leak(1, first), leak(2, second), leak(3, first), leak(4, second)));
+    assert_rows(view("memcheck in --by=function"), "function|bytes", "second|60\nfirst|40\n");
+    output("profkit import in");
+    /* main, and under it each function with its malloc. */
+    assert_rows(view("sql 'SELECT count(*) FROM stack'"), NULL, "5\n");
+}

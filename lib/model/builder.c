@@ -203,9 +203,17 @@ uint32_t builder_line(struct builder *builder, struct source_line line)
     return added(builder, set_add(&builder->facts.lines, &line));
 }
 
+/* A new stack's frames arrive one under another. A frame that lies right after its caller is therefore found there,
+ * and is left out of the index, which would miss the cache for each. */
 uint32_t builder_stack(struct builder *builder, struct stack stack)
 {
-    return added(builder, set_add(&builder->facts.stacks, &stack));
+    struct facts *facts = &builder->facts;
+    size_t next = (size_t)stack.parent + 1;
+    if (next == facts->stacks.len)
+        return added(builder, next < UINT32_MAX && vec_push(&facts->stacks, stack) ? (uint32_t)next : 0);
+    if (next < facts->stacks.len && memcmp(&facts->stacks.at[next], &stack, sizeof stack) == 0)
+        return (uint32_t)next;
+    return added(builder, set_add(&facts->stacks, &stack));
 }
 
 void builder_node_stack(struct builder *builder, struct node_stack use)

@@ -186,7 +186,7 @@ struct facts {
     VEC(struct series) series;
     VEC(struct arc) arcs;
     SET(struct source_line, 3) lines;
-    SET(struct stack, 3) stacks;
+    SET(struct stack, 3) stacks; /* only builder_stack() can find them all */
     VEC(struct node_stack) node_stacks;
     id_vec first_stacks; /* by node: its stacks are a run of those */
     amounts self, arc_costs, line_costs;
