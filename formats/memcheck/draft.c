@@ -1,10 +1,6 @@
 #include "base/bounds.h"
 #include "formats/memcheck/records.h"
 
-const char *const leak_kinds[LEAK_KINDS] = {"Leak_DefinitelyLost", "Leak_IndirectlyLost", "Leak_PossiblyLost",
-                                            "Leak_StillReachable"};
-const char *const leak_phrases[LEAK_KINDS] = {"definitely lost", "indirectly lost", "possibly lost", "still reachable"};
-
 /* Web pages drop the space after a comma, so one is a separator only before exactly three digits. */
 bool take_count(struct span *s, int64_t *count)
 {

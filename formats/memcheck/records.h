@@ -3,13 +3,9 @@
 #pragma once
 
 #include "formats/reader.h"
-
-enum leak_kind { LEAK_DEFINITE, LEAK_INDIRECT, LEAK_POSSIBLE, LEAK_REACHABLE, LEAK_KINDS, NOT_A_LEAK = LEAK_KINDS };
+#include "model/leaks.h"
 
 #define UNKNOWN_KIND "Unknown"
-
-/* Each kind as the XML spells it, and as the text does. */
-extern const char *const leak_kinds[LEAK_KINDS], *const leak_phrases[LEAK_KINDS];
 
 struct process {
     uint32_t pid, parent; /* 0 if it is not known */

@@ -1,5 +1,6 @@
 /* Memcheck's tables: each record at its place in the user's code, the processes, and the tree of leaked bytes. */
 #include "base/pattern.h"
+#include "model/leaks.h"
 #include "model/tree.h"
 
 #include <inttypes.h>
@@ -96,17 +97,13 @@ static int64_t stack_text(struct placer *placer, uint32_t node, bool in_full)
 /* Worst first: what corrupts memory, other errors, and then leaks by how surely they are lost. */
 static int64_t rank_of(struct span kind)
 {
-    static const char *const ranks[] = {"InvalidWrite InvalidFree InvalidJump",
-                                        "InvalidRead",
-                                        "",
-                                        "Leak_DefinitelyLost",
-                                        "Leak_IndirectlyLost",
-                                        "Leak_PossiblyLost",
-                                        "Leak_StillReachable"};
-    for (size_t i = 0; i < COUNT_OF(ranks); i++)
-        if (span_among(kind, ranks[i]))
-            return (int64_t)i;
-    return 2;
+    enum { CORRUPTS, READS, OTHER_ERROR, FIRST_LEAK };
+    enum leak_kind leak = kind_of_leak(kind);
+    if (leak != NOT_A_LEAK)
+        return FIRST_LEAK + (int64_t)leak;
+    if (span_among(kind, "InvalidWrite InvalidFree InvalidJump"))
+        return CORRUPTS;
+    return span_is(kind, "InvalidRead") ? READS : OTHER_ERROR;
 }
 
 static pk_error *write_processes(const struct deriving *deriving)
@@ -160,7 +157,7 @@ pk_error *derive_records(const struct deriving *deriving)
 static bool is_unasked_for(const struct facts *facts, uint32_t node)
 {
     return !facts_node_stack(facts, node, 0)->stack &&
-           span_is(facts_text(facts, node_item(facts, node)->object), "Leak_StillReachable");
+           kind_of_leak(facts_text(facts, node_item(facts, node)->object)) == LEAK_REACHABLE;
 }
 
 pk_error *derive_leak_tree(const struct deriving *deriving)

@@ -1,19 +1,13 @@
 /* What the memcheck view says of a whole run, and how it shows a record to a person. */
 #pragma once
 
+#include "model/leaks.h"
 #include "views/view.h"
-
-/* The kinds of leak in the order of METRIC_DEFINITE onwards: as the XML spells each, and in words. */
-enum { KINDS_OF_LEAK = METRIC_REACHABLE - METRIC_DEFINITE + 1 };
-extern const char *const kinds_of_leak[KINDS_OF_LEAK][2];
-
-/* The position of a record's kind among those, or KINDS_OF_LEAK. */
-size_t kind_of_leak(struct span kind);
 
 /* What all the records and processes add up to. */
 struct findings {
     int64_t errors, leaks; /* printed records */
-    int64_t leaked[KINDS_OF_LEAK];
+    int64_t leaked[LEAK_KINDS];
     int64_t indirect;      /* by the processes' own figures */
     int64_t allocs, frees; /* UNKNOWN if no process says */
     bool has_leak_row;

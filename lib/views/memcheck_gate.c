@@ -10,9 +10,9 @@ static pk_error *imagine_leaks(const pk_table *table, pk_table **leaks)
     for (size_t i = 0; i < table->columns.len; i++)
         table_add_column(*leaks, table->columns.at[i]);
     TRY(table_check(*leaks));
-    for (size_t kind = 0; kind < KINDS_OF_LEAK; kind++) {
+    for (size_t kind = 0; kind < LEAK_KINDS; kind++) {
         struct row *row = table_new_row(*leaks, &(*leaks)->rows, ROW_DATA);
-        table_set(*leaks, row, "kind", cell_text(span_of(kinds_of_leak[kind][0])));
+        table_set(*leaks, row, "kind", cell_text(span_of(leak_kinds[kind])));
         table_set(*leaks, row, "occurrences", cell_integer(1));
     }
     return table_check(*leaks);
@@ -47,7 +47,7 @@ pk_error *memcheck_check_gate(struct query *query)
                                                 "or run Valgrind with -s, which counts all but those before an exec");
     bool concerns_leaks = query->grouping->parts & PART_PROCESSES
                               ? reads_any(leaks, could.read, "definite indirect possible reachable")
-                              : memchr(could.meets, true, KINDS_OF_LEAK) != NULL;
+                              : memchr(could.meets, true, LEAK_KINDS) != NULL;
     if (findings.unchecked && concerns_leaks)
         return errorf(PK_ERROR_INPUT, UNDECIDED "Valgrind did not check for leaks; run it with --leak-check=full, or "
                                                 "leave them out with \"kind NOT LIKE 'Leak%%'\"");

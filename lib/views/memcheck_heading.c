@@ -5,21 +5,6 @@
 #include "table/names.h"
 #include "views/memcheck.h"
 
-const char *const kinds_of_leak[KINDS_OF_LEAK][2] = {{"Leak_DefinitelyLost", "definitely lost"},
-                                                     {"Leak_IndirectlyLost", "indirectly lost"},
-                                                     {"Leak_PossiblyLost", "possibly lost"},
-                                                     {"Leak_StillReachable", "still reachable"}};
-
-size_t kind_of_leak(struct span kind)
-{
-    size_t position = 0;
-    while (position < KINDS_OF_LEAK && !span_is(kind, kinds_of_leak[position][0]))
-        position++;
-    return position;
-}
-
-enum { DEFINITE, INDIRECT, POSSIBLE };
-
 static bool add_known(int64_t *sum, int64_t amount)
 {
     if (amount == UNKNOWN)
@@ -33,15 +18,15 @@ static bool add_record(const struct facts *facts, uint32_t node, struct findings
     const struct item *item = node_item(facts, node);
     int64_t records = amount_or_zero(facts_cost(facts, node, METRIC_CONTEXTS).total);
     findings->uncounted |= records && !facts_find_cost(facts, node, METRIC_OCCURRENCES);
-    size_t kind = item->flags & ITEM_LEAK ? kind_of_leak(facts_text(facts, item->object)) : KINDS_OF_LEAK;
-    if (kind == KINDS_OF_LEAK)
+    enum leak_kind kind = item->flags & ITEM_LEAK ? kind_of_leak(facts_text(facts, item->object)) : NOT_A_LEAK;
+    if (kind == NOT_A_LEAK)
         return amount_add(&findings->errors, records);
     if (records) {
         findings->several_leaked |= findings->leaker && findings->leaker != facts->nodes.at[node].parent;
         findings->leaker = facts->nodes.at[node].parent;
     }
     findings->has_leak_row = true;
-    findings->unplaced |= !records && (kind == DEFINITE || kind == POSSIBLE);
+    findings->unplaced |= !records && (kind == LEAK_DEFINITE || kind == LEAK_POSSIBLE);
     return amount_add(&findings->leaks, records) &&
            add_known(&findings->leaked[kind], facts_cost(facts, node, METRIC_BYTES).total);
 }
@@ -128,7 +113,7 @@ static pk_error *advise(const struct query *query, const struct findings *findin
         TRY(suggest_hiding(query));
     if (findings->unplaced)
         note(options, "some leaks are only in the summary; run with --leak-check=full to see where they come from");
-    if (findings->indirect > findings->leaked[INDIRECT])
+    if (findings->indirect > findings->leaked[LEAK_INDIRECT])
         note(options, "some indirectly lost bytes are in no row, since only the messages of other leaks tell of them; "
                       "run with --show-leak-kinds=all");
     if (findings->unchecked)
@@ -154,13 +139,13 @@ static void add_findings(struct text *heading, const struct findings *findings)
         text_put(heading, findings->has_leak_row ? "in the leak summary"
                           : findings->unchecked  ? "no leak check"
                                                  : "no leaks reported");
-    for (size_t kind = 0; kind < KINDS_OF_LEAK; kind++) {
-        int64_t bytes = amount_max(findings->leaked[kind], kind == INDIRECT ? findings->indirect : 0);
+    for (size_t kind = 0; kind < LEAK_KINDS; kind++) {
+        int64_t bytes = amount_max(findings->leaked[kind], kind == LEAK_INDIRECT ? findings->indirect : 0);
         if (!bytes)
             continue;
         text_put(heading, separator);
         figure_cost(heading, (double)bytes, "bytes");
-        text_printf(heading, " %s", kinds_of_leak[kind][1]);
+        text_printf(heading, " %s", leak_phrases[kind]);
         separator = ", ";
     }
 }

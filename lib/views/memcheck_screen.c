@@ -73,9 +73,9 @@ static void add_stacks(struct layout *layout, uint32_t node)
 /* A leak happens once, and its kind reads better in words. */
 static void reword_leak(const pk_table *table, struct row *row)
 {
-    size_t kind = kind_of_leak(cell_span(table_get(table, row, "kind")));
-    if (kind < KINDS_OF_LEAK) {
-        table_set(table, row, "kind", cell_text(span_of(kinds_of_leak[kind][1])));
+    enum leak_kind kind = kind_of_leak(cell_span(table_get(table, row, "kind")));
+    if (kind != NOT_A_LEAK) {
+        table_set(table, row, "kind", cell_text(span_of(leak_phrases[kind])));
         table_set(table, row, "occurrences", (struct cell){0});
     }
 }
