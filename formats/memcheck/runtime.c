@@ -63,7 +63,7 @@ static struct span qualified_name(struct span function)
 static bool starts_with_any(struct span text, const char *prefixes)
 {
     for (struct span rest = span_of(prefixes), prefix; (prefix = span_word(&rest)).len;)
-        if (text.len >= prefix.len && span_equal((struct span){text.at, prefix.len}, prefix))
+        if (span_has_prefix(text, prefix))
             return true;
     return false;
 }

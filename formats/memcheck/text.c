@@ -166,7 +166,7 @@ static void memcheck_run(struct log *log, void *state, struct span *block)
     while (span_starts(*block, "==") && is_digit(block->at[2]) && !log->builder->failure) {
         struct span line = lines_take(&log->lines, block), rest = line;
         uint32_t pid;
-        if (prefix.len && !memcheck->held.len && line.len >= prefix.len && !memcmp(line.at, prefix.at, prefix.len))
+        if (prefix.len && !memcheck->held.len && span_has_prefix(line, prefix))
             speak(log, memcheck, &memcheck->speakers.at[memcheck->speaker], span_from(line, prefix.len));
         else
             prefix = memcheck_line(log, state, line) && take_pid_prefix(&rest, &pid) ? span_between(line.at, rest.at)

@@ -83,6 +83,11 @@ static inline bool span_starts(struct span s, const char *prefix)
     return s.len >= len && memcmp(s.at, prefix, len) == 0;
 }
 
+static inline bool span_has_prefix(struct span s, struct span prefix)
+{
+    return s.len >= prefix.len && span_equal((struct span){s.at, prefix.len}, prefix);
+}
+
 static inline bool span_ends(struct span s, const char *suffix)
 {
     size_t len = strlen(suffix);

@@ -23,14 +23,12 @@ const struct column history_columns[] = {
 /* picked(NAME, ...), for a row's whole name and the parts of it that its view goes by. */
 static void picked(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    struct span names[3];
-    size_t known = 0;
-    for (int i = 0; i < count && known < COUNT_OF(names); i++) {
+    bool allowed = true, wanted = false;
+    for (int i = 0; allowed && i < count; i++) {
         const char *name = (const char *)sqlite3_value_text(arguments[i]);
-        if (name)
-            names[known++] = span_of(name);
+        allowed = !name || name_filter_allows(sqlite3_user_data(context), span_of(name), &wanted);
     }
-    sqlite3_result_int(context, name_filter_picks(sqlite3_user_data(context), names, known));
+    sqlite3_result_int(context, allowed && wanted);
 }
 
 /* The SQL that gives run, name, value and unit for the rows to follow. ?1 is the metric, and ?2 the view whose total

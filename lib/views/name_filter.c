@@ -19,34 +19,26 @@ static bool is_wanted(const struct name_filter *filter, struct span name)
 {
     for (struct span rest = span_of(filter->names ? filter->names : ""); rest.len;) {
         struct span wanted = span_until(&rest, '\n');
-        bool starts_so = name.len >= wanted.len && span_equal((struct span){name.at, wanted.len}, wanted);
-        if (starts_so && (name.len == wanted.len || name_stem(name).len == wanted.len))
+        if (span_has_prefix(name, wanted) && (name.len == wanted.len || name_stem(name).len == wanted.len))
             return true;
     }
     return filter->match.given ? pattern_matches(&filter->match, name.at) : !filter->names;
 }
 
-bool name_filter_picks(const struct name_filter *filter, const struct span *names, size_t count)
+bool name_filter_allows(const struct name_filter *filter, struct span name, bool *wanted)
 {
-    bool wanted = false;
-    for (size_t i = 0; i < count; i++) {
-        if (pattern_matches(&filter->exclude, names[i].at))
-            return false;
-        wanted = wanted || is_wanted(filter, names[i]);
-    }
-    return wanted;
+    if (pattern_matches(&filter->exclude, name.at))
+        return false;
+    *wanted = *wanted || is_wanted(filter, name);
+    return true;
 }
 
 bool name_filter_picks_row(const struct name_filter *filter, const pk_table *table, const struct row *row)
 {
     bool wanted = false;
-    for (size_t i = 0; i < table->columns.len; i++) {
-        struct span name = cell_span(row->cells[i]);
-        if (!(table->columns.at[i].flags & COLUMN_NAME))
-            continue;
-        if (pattern_matches(&filter->exclude, name.at))
+    for (size_t i = 0; i < table->columns.len; i++)
+        if ((table->columns.at[i].flags & COLUMN_NAME) &&
+            !name_filter_allows(filter, cell_span(row->cells[i]), &wanted))
             return false;
-        wanted = wanted || is_wanted(filter, name);
-    }
     return wanted;
 }

@@ -13,8 +13,9 @@ struct name_filter {
 pk_error *name_filter_start(struct name_filter *filter, const pk_options *options);
 void name_filter_free(struct name_filter *filter);
 
-/* Whether any of the names is wanted, and none is excluded; and the same for a row's. */
-bool name_filter_picks(const struct name_filter *filter, const struct span *names, size_t count);
+/* A row is picked if all its names are allowed, and any is wanted. Sets `*wanted` for such a name, and never clears it.
+ */
+bool name_filter_allows(const struct name_filter *filter, struct span name, bool *wanted);
 bool name_filter_picks_row(const struct name_filter *filter, const pk_table *table, const struct row *row);
 
 static inline bool has_name_filter(const pk_options *options)
