@@ -24,9 +24,5 @@ pk_error *load_run(struct load *load, const char *store, const char *run, enum f
 {
     size_t first_input = load_facts(load)->inputs.len;
     pk_error *error = replay(load, store, run, finding);
-    if (!error || finding == NAMED || pk_error_code(error) != PK_ERROR_INPUT ||
-        load_facts(load)->inputs.len > first_input)
-        return error;
-    pk_error_free(error);
-    return NULL;
+    return finding == NAMED || load_facts(load)->inputs.len > first_input ? error : error_unless_input(error);
 }

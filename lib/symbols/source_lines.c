@@ -50,8 +50,8 @@ static struct symbol *symbol_at(struct line_reader *reader, uint64_t address)
     const struct binary *binary = reader->binary;
     struct symbol *symbols = binary->symbols.at;
     size_t at = reader->symbol;
-    at +=
-        at < binary->symbols.len && address >= symbols[at].end; /* rows rise, so it is nearly always this or the next */
+    /* Rows rise, so it is nearly always this symbol or the next. */
+    at += at < binary->symbols.len && address >= symbols[at].end;
     bool found = at < binary->symbols.len && address < symbols[at].end && (!at || address >= symbols[at - 1].end);
     reader->symbol = found ? at : binary_symbol_from(binary, address);
     return reader->symbol < binary->symbols.len && address >= symbols[reader->symbol].start ? &symbols[reader->symbol]
