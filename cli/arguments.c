@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_OPTIONS = 64, FIRST_CODE = 256, LIST_SIZE = 1024 };
+enum { MOST_OPTIONS = 96, FIRST_CODE = 256, LIST_SIZE = 1024 };
 
 struct parser {
     struct invocation *invocation;
@@ -158,7 +158,7 @@ enum status parse_arguments(int count, char **arguments, struct invocation *invo
         return status;
     const char *name = invocation->command->name;
     for (size_t i = 0; i < MOST_OPTIONS; i++)
-        if (parser.used[i] && !(parser.used[i]->group & invocation->command->groups))
+        if (parser.used[i] && !command_takes(invocation->command, parser.used[i]))
             return name ? fail(STATUS_USAGE, "%s has no option --%s; see profkit help %s", name, parser.used[i]->name,
                                name)
                         : fail(STATUS_USAGE, "--%s needs a command; see profkit --help", parser.used[i]->name);

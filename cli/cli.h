@@ -11,7 +11,7 @@
 
 enum status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_TRIPPED = 3 };
 
-/* Options come in groups, and each command takes some of the groups. */
+/* Options come in groups, and each command takes some of the groups. A view names its further options itself. */
 enum group {
     GROUP_GENERAL = 1 << 0,
     GROUP_INPUT = 1 << 1,
@@ -46,17 +46,24 @@ struct command {
     const char *name, *operands, *summary;
     const char *examples; /* one to a line, each without "profkit " */
     unsigned groups;
+    const char *options; /* those that it takes besides, with spaces between; or NULL */
+    const char *alias;   /* or NULL */
     enum status (*run)(struct invocation *invocation);
 };
 
 /* From these two tables come parsing, --help, the manual page and the completions. Each ends with a NULL name. */
 extern const struct option_entry option_table[];
-extern const struct command command_table[];
+extern const struct command *command_table;
+
+/* Puts a command for each of the library's views at the start of the table. It is false for want of memory. */
+bool commands_start(void);
+void commands_free(void);
 
 /* What "profkit FILE..." runs. */
 extern const struct command natural_command;
 
 const struct command *find_command(const char *name);
+bool command_takes(const struct command *command, const struct option_entry *option);
 
 struct invocation {
     const struct command *command;

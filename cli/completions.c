@@ -7,7 +7,7 @@
 #define FOR_COMMANDS(command) for (const struct command *(command) = command_table; (command)->name; (command)++)
 #define FOR_OPTIONS(option, command)                                                                                   \
     for (const struct option_entry *(option) = option_table; (option)->name; (option)++)                               \
-        if ((option)->group & (command)->groups)
+        if (command_takes(command, option))
 
 /* The values that an option can have under a command, or "" if they are files or free text. */
 static const char *values_of(const struct command *command, const struct option_entry *option, char words[WORDS_SIZE])

@@ -87,7 +87,7 @@ void print_help(const struct command *command, FILE *stream)
         fprintf(stream, "  profkit %.*s\n", (int)strcspn(line, "\n"), line);
     fprintf(stream, "\nusage: profkit %s %s\n%s\n\nOptions:\n", command->name, command->operands, command->summary);
     for (const struct option_entry *option = option_table; option->name; option++) {
-        if (!(option->group & command->groups))
+        if (!command_takes(command, option))
             continue;
         snprintf(usage, sizeof usage, "%.*s--%s %s", option->letter ? 4 : 0, (char[]){'-', option->letter, ',', ' '},
                  option->name, option->argument ? option->argument : "");

@@ -10,7 +10,7 @@ void for_each_described(const char *topic, void (*visit)(void *context, const ch
                         void *context);
 
 /* Copies the keys of a command's --by, with spaces between, or "". */
-enum { WORDS_SIZE = 256 };
+enum { WORDS_SIZE = 1024 };
 const char *keys_of(const char *command, char words[WORDS_SIZE]);
 
 /* Copies the names of a topic, such as "formats", in the same way. */

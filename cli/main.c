@@ -63,9 +63,11 @@ int main(int count, char **arguments)
     prefer_huge_pages();
     char **operands = calloc((size_t)count + 1, sizeof *operands); /* with room for the value of --to */
     struct invocation invocation = {.operands = operands, .to_position = -1};
-    enum status status = operands ? run(count, arguments, &invocation) : fail(STATUS_FAILED, "out of memory");
+    enum status status =
+        operands && commands_start() ? run(count, arguments, &invocation) : fail(STATUS_FAILED, "out of memory");
     messages_flush();
     pk_options_free(invocation.options);
+    commands_free();
     free(operands);
     return (int)status;
 }

@@ -40,7 +40,7 @@ static void print_command(const struct command *command)
     }
     fputs(".EE\n.PP\nOptions:", stdout);
     for (const struct option_entry *option = option_table; option->name; option++)
-        if (option->group & command->groups)
+        if (command_takes(command, option))
             print_line(" \\-\\-", option->name, "");
     puts(".");
     if (*keys_of(command->name, keys))

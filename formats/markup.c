@@ -39,7 +39,7 @@ static pk_error *parse(xmlDoc *(*read)(const char *, int, const char *, const ch
     xmlSetStructuredErrorFunc(hosts_context, hosts_handler);
     if (trouble.gave_up)
         markup_free(document);
-    NEED(!trouble.out_of_memory);
+    TRY_ALLOC(!trouble.out_of_memory);
     return NULL;
 }
 

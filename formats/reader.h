@@ -26,11 +26,14 @@ enum format_id {
 
 struct format {
     const char *name;
-    enum family family;
+    unsigned contents;
+    bool comes_in_numbers;       /* a directory has many such files, so a damaged one must not hide the others */
+    bool may_be_empty;           /* an empty file is a clean run, if --format names it */
+    const char *usual_directory; /* where else to look when no input is named, or NULL */
 };
 
-/* What a reader judges an input by. */
-struct glimpse {
+/* The start of an input, by which a reader judges it. */
+struct peek {
     const char *path;
     struct span bytes; /* the start; empty for a directory */
     struct span text;  /* the same with LF line ends and no terminal escapes; empty if it is not text */
@@ -41,8 +44,8 @@ struct glimpse {
 struct reading {
     struct builder *builder;
     const pk_options *options;
-    struct source *source;         /* NULL for a directory that a reader takes whole */
-    const struct glimpse *glimpse; /* its `bytes` are valid until the source is read */
+    struct source *source;   /* NULL for a directory that a reader takes whole */
+    const struct peek *peek; /* its `bytes` are valid until the source is read */
     const char *path;
     const char *origin; /* what the user named: the path, or a directory above it */
     unsigned formats;   /* the bits of those to take from it */
@@ -56,7 +59,7 @@ enum bid { BID_NONE, BID_FALLBACK, BID_LIKELY, BID_CERTAIN };
 struct reader {
     unsigned formats;
     bool is_companion; /* its input has no facts of its own, and serves the others: a binary */
-    enum bid (*bid)(const struct glimpse *glimpse);
+    enum bid (*bid)(const struct peek *peek);
     pk_error *(*read)(struct reading *reading);
 
     /* For inputs that only make sense together. Readers that share `finish` share what they keep. Both are called
@@ -66,8 +69,8 @@ struct reader {
 };
 
 extern const struct format formats[FORMATS];
-enum { READERS = 9 };
-extern const struct reader *const readers[READERS]; /* of equal bids, the first wins */
+extern const struct reader *const readers[]; /* of equal bids, the first wins; the last is NULL */
+enum { MOST_READERS = 32 };
 
 /* Adds an input for one format of the file being read. */
 uint32_t reading_input(struct reading *reading, enum format_id format, int64_t tick);
@@ -75,7 +78,7 @@ uint32_t reading_input(struct reading *reading, enum format_id format, int64_t t
 /* builder_check(), with the place. */
 static inline pk_error *reading_check(struct reading *reading, uint64_t line)
 {
-    if (!reading->builder->failure)
+    if (!builder_failed(reading->builder))
         return NULL;
     return error_at(builder_check(reading->builder), "%s:%" PRIu64, reading->path, line);
 }

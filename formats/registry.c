@@ -1,30 +1,52 @@
 #include "formats/reader.h"
 
 const struct format formats[FORMATS] = {
-    [FORMAT_GMON] = {"gmon", FAMILY_PROFILE},
-    [FORMAT_GPROF] = {"gprof", FAMILY_PROFILE},
-    [FORMAT_CALLGRIND] = {"callgrind", FAMILY_PROFILE},
-    [FORMAT_PHASES] = {"phases", FAMILY_PHASES},
-    [FORMAT_LLVM] = {"llvm", FAMILY_PASSES},
-    [FORMAT_GCC] = {"gcc", FAMILY_PASSES},
-    [FORMAT_TIME_TRACE] = {"time-trace", FAMILY_PASSES},
-    [FORMAT_GRADLE] = {"gradle", FAMILY_TASKS},
-    [FORMAT_MEMCHECK] = {"memcheck", FAMILY_MEMCHECK},
-    [FORMAT_KOTLIN] = {"kotlin", FAMILY_SIZE},
-    [FORMAT_KLIB] = {"klib", FAMILY_SIZE},
+    [FORMAT_GMON] = {.name = "gmon", .contents = CONTENT_PROFILE},
+    [FORMAT_GPROF] = {.name = "gprof", .contents = CONTENT_PROFILE},
+    [FORMAT_CALLGRIND] = {.name = "callgrind", .contents = CONTENT_PROFILE},
+    [FORMAT_PHASES] = {.name = "phases", .contents = CONTENT_PHASES},
+    [FORMAT_LLVM] = {.name = "llvm", .contents = CONTENT_PASSES, .comes_in_numbers = true},
+    [FORMAT_GCC] = {.name = "gcc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
+    [FORMAT_TIME_TRACE] = {.name = "time-trace", .contents = CONTENT_PASSES, .comes_in_numbers = true},
+    [FORMAT_GRADLE] = {.name = "gradle", .contents = CONTENT_TASKS, .usual_directory = "build/reports/profile"},
+    [FORMAT_MEMCHECK] = {.name = "memcheck", .contents = CONTENT_DEFECTS, .may_be_empty = true},
+    [FORMAT_KOTLIN] = {.name = "kotlin", .contents = CONTENT_SIZE, .comes_in_numbers = true},
+    [FORMAT_KLIB] = {.name = "klib", .contents = CONTENT_SIZE, .comes_in_numbers = true},
 };
 
-extern const struct reader gmon_reader, elf_reader, kotlin_reader, klib_reader, callgrind_reader, trace_reader,
-    gradle_reader, memcheck_xml_reader, log_reader;
+/* clang-format off */
+extern const struct reader gmon_reader;
+extern const struct reader elf_reader;
+extern const struct reader kotlin_reader;
+extern const struct reader klib_reader;
+extern const struct reader callgrind_reader;
+extern const struct reader trace_reader;
+extern const struct reader gradle_reader;
+extern const struct reader memcheck_xml_reader;
+extern const struct reader log_reader;
 
-const struct reader *const readers[READERS] = {&gmon_reader,   &elf_reader,          &kotlin_reader,
-                                               &klib_reader,   &callgrind_reader,    &trace_reader,
-                                               &gradle_reader, &memcheck_xml_reader, &log_reader};
+const struct reader *const readers[] = {
+    &gmon_reader,
+    &elf_reader,
+    &kotlin_reader,
+    &klib_reader,
+    &callgrind_reader,
+    &trace_reader,
+    &gradle_reader,
+    &memcheck_xml_reader,
+    &log_reader,
+    NULL,
+};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(readers) <= MOST_READERS && FORMATS <= 32, "a load has room for each, and a bit for each");
 
 uint32_t reading_input(struct reading *reading, enum format_id format, int64_t tick)
 {
     struct builder *builder = reading->builder;
-    return builder_input(builder, (struct input){builder_string(builder, reading->path),
-                                                 builder_string(builder, formats[format].name),
-                                                 .family = formats[format].family, .tick = tick, .elapsed = UNKNOWN});
+    return builder_input(builder, (struct input){.path = builder_string(builder, reading->path),
+                                                 .format = builder_string(builder, formats[format].name),
+                                                 .contents = formats[format].contents,
+                                                 .tick = tick,
+                                                 .elapsed = UNKNOWN});
 }

@@ -123,5 +123,5 @@ TEST(a_later_format_is_refused_with_both_versions)
 {
     import(APP);
     run_sql("profkit.db", "PRAGMA user_version = 77");
-    assert_left_alone("profkit.db", "version 77, and this profkit reads up to version 1");
+    assert_left_alone("profkit.db", "version 77, and this profkit reads up to version 2");
 }

@@ -175,11 +175,11 @@ static enum bid judge(struct span text, bool *prefixed)
     return has_header ? BID_LIKELY : BID_NONE;
 }
 
-static enum bid callgrind_bid(const struct glimpse *glimpse)
+static enum bid callgrind_bid(const struct peek *peek)
 {
     bool prefixed;
-    bool possible = span_find(glimpse->text, "events:") || span_starts(glimpse->text, "# callgrind");
-    return possible ? judge(glimpse->text, &prefixed) : BID_NONE;
+    bool possible = span_find(peek->text, "events:") || span_starts(peek->text, "# callgrind");
+    return possible ? judge(peek->text, &prefixed) : BID_NONE;
 }
 
 static pk_error *callgrind_read(struct reading *reading)
@@ -194,8 +194,8 @@ static pk_error *callgrind_read(struct reading *reading)
                                .positions = 1,
                                .known_layout = UINT64_MAX,
                                .summary = UNKNOWN,
-                               .first_item = (uint32_t)builder->facts.items.len};
-    judge(reading->glimpse->text, &reader.lines.strip_prefixes);
+                               .first_item = (uint32_t)builder_facts(builder)->items.len};
+    judge(reading->peek->text, &reader.lines.strip_prefixes);
     reader.known_lines = malloc(KNOWN_LINES * sizeof *reader.known_lines);
     pk_error *error = reader.known_lines ? read_lines(&reader) : error_no_memory();
     free(reader.known_lines);

@@ -70,7 +70,7 @@ static void charge_line(struct callgrind *reader, const int64_t *costs, size_t c
         reader->last_line_id = builder_line(builder, place);
     }
     for (size_t i = 0; i < count; i++)
-        builder_add(builder, &builder->facts.line_costs, reader->metrics[i], reader->last_line_id, costs[i]);
+        builder_line_cost(builder, reader->metrics[i], reader->last_line_id, costs[i]);
 }
 
 /* An fn= with no cost line after it only defines an id, so a function counts from its first cost line. */
@@ -79,12 +79,9 @@ static void enter_function(struct callgrind *reader, int64_t line)
     struct builder *builder = reader->builder;
     if (!reader->function)
         reader->function = callgrind_function(reader, (struct item){ITEM_FUNCTION, .name = reader->unknown}, NULL);
-    struct item *item = &builder->facts.items.at[reader->function], *base = &builder->facts.items.at[item->base];
-    item->flags |= ITEM_DEFINED;
-    if (!item->line && reader->file == item->file && line > 0 && line <= UINT32_MAX)
-        item->line = (uint32_t)line;
-    if (item->base && !base->line)
-        base->line = item->line;
+    bool in_own_file = reader->file == builder_facts(builder)->items.at[reader->function].file;
+    builder_mark_item(builder, reader->function, ITEM_DEFINED,
+                      in_own_file && line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0);
     reader->entered = reader->part_has_body = true;
 }
 
@@ -108,7 +105,7 @@ const char *callgrind_cost_line(struct callgrind *reader, const char *at)
         reader->line = reader->producer == PRODUCER_CALLGRIND ? reader->line : line;
         uint32_t arc = builder_arc(builder, reader->function, reader->callee, reader->calls);
         for (size_t i = 0; i < count; i++)
-            builder_add(builder, &builder->facts.arc_costs, reader->metrics[i], arc, costs[i]);
+            builder_arc_cost(builder, reader->metrics[i], arc, costs[i]);
         reader->next = NEXT_SELF;
         return at;
     }
@@ -116,7 +113,7 @@ const char *callgrind_cost_line(struct callgrind *reader, const char *at)
     for (size_t i = 0; i < count; i++) {
         if (!amount_add(&reader->sums[i], costs[i]))
             builder_fits(builder, false);
-        builder_add(builder, &builder->facts.self, reader->metrics[i], reader->function, costs[i]);
+        builder_self_cost(builder, reader->metrics[i], reader->function, costs[i]);
     }
     if (count && reader->keeps_lines)
         charge_line(reader, costs, count);
@@ -154,7 +151,7 @@ static void charge_run(struct callgrind *reader, int64_t cost)
 {
     struct builder *builder = reader->builder;
     builder_fits(builder, amount_add(&reader->sums[0], cost));
-    builder_add(builder, &builder->facts.self, reader->metrics[0], reader->function, cost);
+    builder_self_cost(builder, reader->metrics[0], reader->function, cost);
 }
 
 /* A block has too few lines for their sum or their steps to overflow. */

@@ -48,7 +48,7 @@ static struct span known_unit(struct span event)
 static size_t add_event(struct callgrind *reader, struct span name)
 {
     struct builder *builder = reader->builder;
-    struct metric metric = {builder_text(builder, name), FAMILY_PROFILE, builder_text(builder, known_unit(name)), 1};
+    struct metric metric = {builder_text(builder, name), CONTENT_PROFILE, builder_text(builder, known_unit(name)), 1};
     uint32_t id = builder_metric(builder, metric);
     if (!builder_fits(builder, reader->event_count < LIMIT_EVENTS))
         return 0;
@@ -59,7 +59,7 @@ static size_t add_event(struct callgrind *reader, struct span name)
 
 static size_t find_event(const struct callgrind *reader, struct span name)
 {
-    const struct facts *facts = &reader->builder->facts;
+    const struct facts *facts = builder_facts(reader->builder);
     size_t at = 0;
     while (at < reader->event_count &&
            !span_equal(facts_text(facts, facts->metrics.at[reader->metrics[at]].name), name))
@@ -82,13 +82,13 @@ static void derive_event(struct callgrind *reader, struct span line)
         span_take(&source, "*");
         term.source = (uint32_t)find_event(reader, span_trim(source));
         if (term.source == reader->event_count || reader->terms.len - first == LIMIT_EVENTS ||
-            !builder_need(reader->builder, vec_push(&reader->terms, term))) {
+            !builder_allocated(reader->builder, vec_push(&reader->terms, term))) {
             reader->terms.len = first;
             return;
         }
     }
     add_event(reader, name);
-    if (reader->builder->failure)
+    if (builder_failed(reader->builder))
         reader->terms.len = first;
 }
 
@@ -133,14 +133,15 @@ static void end_part(struct callgrind *reader)
 static void start_events(struct callgrind *reader, struct span names)
 {
     reader->event_count = reader->terms.len = 0;
-    for (struct span name; (name = span_word(&names)).len && !reader->builder->failure;)
+    for (struct span name; (name = span_word(&names)).len && !builder_failed(reader->builder);)
         add_event(reader, name);
     reader->column_count = reader->event_count;
     reader->in_part = true;
     for (struct span rest = text_span(&reader->event_lines); rest.len;)
         derive_event(reader, span_until(&rest, '\n'));
     if (!reader->has_creator && reader->event_count == 1 && find_event(reader, span_of("Hits")) == 0)
-        reader->builder->facts.inputs.at[reader->input].flags |= INPUT_UNCOUNTED; /* gperftools counts samples */
+        builder_describe(reader->builder, reader->input,
+                         (struct input){.flags = INPUT_UNCOUNTED}); /* gperftools counts samples */
 }
 
 static void take_event(struct callgrind *reader, struct span value)
@@ -149,7 +150,7 @@ static void take_event(struct callgrind *reader, struct span value)
     if (span_find(value, "=") && reader->event_lines.len + value.len < MOST_BYTES) {
         text_add(&reader->event_lines, value);
         text_char(&reader->event_lines, '\n');
-        builder_need(reader->builder, !reader->event_lines.failed);
+        builder_allocated(reader->builder, !reader->event_lines.failed);
         if (reader->in_part)
             derive_event(reader, value);
     }
@@ -167,7 +168,7 @@ static void take_positions(struct callgrind *reader, struct span names)
 /* `totals:` is a checksum. So is Cachegrind's `summary:`; anyone else's is only a hint. */
 static void check_totals(struct callgrind *reader, struct span figures)
 {
-    const struct facts *facts = &reader->builder->facts;
+    const struct facts *facts = builder_facts(reader->builder);
     int64_t stated;
     for (size_t i = 0; i < reader->column_count && callgrind_number(&figures, &stated); i++) {
         figures = span_trim_start(figures);
@@ -175,37 +176,38 @@ static void check_totals(struct callgrind *reader, struct span figures)
         reader->part_closed |= stated == reader->sums[i] || !cut_number;
         if (stated == reader->sums[i] || (cut_number && !i))
             continue;
-        builder_warn(reader->builder, reader->input,
-                     "%s:%" PRIu64 ": the costs add up to %" PRId64 " %s, but this line "
-                     "says %" PRId64 ", so lines are lost or damaged; copy the file again",
-                     reader->reading->path, reader->lines.number, reader->sums[i],
-                     facts_text(facts, facts->metrics.at[reader->metrics[i]].name).at, stated);
+        builder_contradiction(reader->builder, reader->input,
+                              "%s:%" PRIu64 ": the costs add up to %" PRId64 " %s, but this line "
+                              "says %" PRId64 ", so lines are lost or damaged; copy the file again",
+                              reader->reading->path, reader->lines.number, reader->sums[i],
+                              facts_text(facts, facts->metrics.at[reader->metrics[i]].name).at, stated);
         return;
     }
 }
 
 static void take_creator(struct callgrind *reader, struct span name)
 {
-    struct input *input = &reader->builder->facts.inputs.at[reader->input];
     reader->has_creator = true;
     reader->producer = span_starts(name, "callgrind")  ? PRODUCER_CALLGRIND
                        : span_starts(name, "xtree")    ? PRODUCER_XTREE
                        : span_starts(name, "xdebug 3") ? PRODUCER_XDEBUG_3
                        : span_starts(name, "profkit")  ? PRODUCER_PROFKIT
                                                        : PRODUCER_OTHER;
-    input->producer = builder_text(reader->builder, name);
-    input->flags |= reader->producer == PRODUCER_CALLGRIND ? INPUT_CONTEXTS : 0U;
+    builder_describe(reader->builder, reader->input,
+                     (struct input){.producer = builder_text(reader->builder, name),
+                                    .flags = reader->producer == PRODUCER_CALLGRIND ? INPUT_CONTEXTS : 0U});
 }
 
 static void take_description(struct callgrind *reader, struct span key, struct span value)
 {
-    struct input *input = &reader->builder->facts.inputs.at[reader->input];
+    struct input more = {0};
     reader->starts_as_cachegrind |= !reader->has_headers;
-    if (span_is(key, "cmd") && !input->subject)
-        input->subject = builder_text(reader->builder, (struct span){value.at, value.len < 1000 ? value.len : 1000});
+    if (span_is(key, "cmd") && !builder_facts(reader->builder)->inputs.at[reader->input].subject)
+        more.subject = builder_text(reader->builder, (struct span){value.at, value.len < 1000 ? value.len : 1000});
     /* profkit's own exports say what the format cannot. */
-    input->flags |= span_starts(value, "Calls: not counted") ? INPUT_UNCOUNTED : 0U;
-    input->flags |= span_starts(value, "Call costs: estimated") ? INPUT_ESTIMATED : 0U;
+    more.flags |= span_starts(value, "Calls: not counted") ? INPUT_UNCOUNTED : 0U;
+    more.flags |= span_starts(value, "Call costs: estimated") ? INPUT_ESTIMATED : 0U;
+    builder_describe(reader->builder, reader->input, more);
 }
 
 static void take_summary(struct callgrind *reader, struct span value)
@@ -249,16 +251,15 @@ bool callgrind_header(struct callgrind *reader, struct span key, struct span val
 
 void callgrind_end(struct callgrind *reader)
 {
-    struct facts *facts = &reader->builder->facts;
-    struct input *input = &facts->inputs.at[reader->input];
+    struct builder *builder = reader->builder;
     if (!reader->in_part)
         warn_of_cut(reader, "it ends in the header of a part");
     end_part(reader);
     if (reader->producer != PRODUCER_CALLGRIND && !reader->has_counts)
-        input->flags |= INPUT_UNCOUNTED;
+        builder_describe(builder, reader->input, (struct input){.flags = INPUT_UNCOUNTED});
     if (!is_cachegrind(reader))
         return;
-    input->producer = builder_string(reader->builder, "cachegrind");
-    for (size_t id = reader->first_item; id < facts->items.len; id++)
-        facts->items.at[id].flags |= ITEM_BY_NAME;
+    builder_describe(builder, reader->input, (struct input){.producer = builder_string(builder, "cachegrind")});
+    for (uint32_t id = reader->first_item; id < builder_facts(builder)->items.len; id++)
+        builder_mark_item(builder, id, ITEM_BY_NAME, 0);
 }

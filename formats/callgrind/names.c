@@ -40,7 +40,7 @@ static struct numbered_name *define(struct callgrind *reader, struct names *name
         uint32_t id = set_add(&names->sparse, &entry);
         slot = id ? &names->sparse.at[id] : NULL;
     }
-    if (builder_need(reader->builder, slot != NULL) && slot)
+    if (builder_allocated(reader->builder, slot != NULL) && slot)
         *slot = entry;
     return slot;
 }
@@ -55,9 +55,9 @@ static struct span expand_ids(struct callgrind *reader, struct span name)
         const struct numbered_name *slot =
             take_id(&id, &number) && !id.len ? find_slot(&reader->names[FUNCTIONS], number) : NULL;
         text_separate(&reader->scratch, "'");
-        text_add(&reader->scratch, slot ? facts_text(&reader->builder->facts, slot->text) : part);
+        text_add(&reader->scratch, slot ? facts_text(builder_facts(reader->builder), slot->text) : part);
     }
-    builder_need(reader->builder, !reader->scratch.failed);
+    builder_allocated(reader->builder, !reader->scratch.failed);
     return text_span(&reader->scratch);
 }
 
@@ -90,7 +90,7 @@ static text_id placeholder(struct callgrind *reader, uint64_t number)
     reader->warned_of_id = true;
     reader->scratch.len = 0;
     text_printf(&reader->scratch, "[name %" PRIu64 "]", number);
-    builder_need(reader->builder, !reader->scratch.failed);
+    builder_allocated(reader->builder, !reader->scratch.failed);
     return builder_text(reader->builder, text_span(&reader->scratch));
 }
 
@@ -128,7 +128,7 @@ static const char *context_start(struct span name)
 
 static void split_context(struct callgrind *reader, struct item *function)
 {
-    struct span name = facts_text(&reader->builder->facts, function->name);
+    struct span name = facts_text(builder_facts(reader->builder), function->name);
     const char *start = context_start(name);
     if (!start)
         return;
@@ -143,7 +143,7 @@ static void split_context(struct callgrind *reader, struct item *function)
 
 uint32_t callgrind_function(struct callgrind *reader, struct item function, struct numbered_name *slot)
 {
-    struct facts *facts = &reader->builder->facts;
+    const struct facts *facts = builder_facts(reader->builder);
     const struct item *last = &facts->items.at[slot ? slot->item : 0];
     if (slot && last->name == function.name && last->file == function.file && last->object == function.object)
         return slot->item;

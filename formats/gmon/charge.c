@@ -43,7 +43,7 @@ static uint32_t new_item(struct charger *charger, size_t at)
                         .flags = ITEM_DEFINED | overhead_flag(name, program->ndk),
                         .line = symbol->line};
     uint32_t id = builder_item(builder, item);
-    if (!builder_need(builder, !charger->scratch.failed && vec_extend(&program->twins, (size_t)id + 1)))
+    if (!builder_allocated(builder, !charger->scratch.failed && vec_extend(&program->twins, (size_t)id + 1)))
         return 0;
     item.serial = program->twins.at[id]++;
     return program->items.at[at] = item.serial ? builder_item(builder, item) : id;
@@ -68,7 +68,7 @@ static int64_t overlap(struct bin bin, uint64_t start, uint64_t end)
 static void charge_lines(struct charger *charger, uint32_t item, struct bin part, int64_t share)
 {
     const struct binary *binary = charger->program->binary;
-    struct dealer dealer = {share, (int64_t)(part.end - part.start)};
+    struct apportioner apportioner = {share, (int64_t)(part.end - part.start)};
     size_t at = 0;
     for (size_t count = binary->lines.len; count; count /= 2)
         at += binary->lines.at[at + count / 2].end / 2 <= part.start ? count - count / 2 : 0;
@@ -76,8 +76,8 @@ static void charge_lines(struct charger *charger, uint32_t item, struct bin part
         const struct line_range *range = &binary->lines.at[at];
         uint32_t line =
             builder_line(charger->builder, (struct source_line){item, source_file(charger, range->file), range->line});
-        builder_add(charger->builder, &charger->builder->facts.line_costs, METRIC_TIME, line,
-                    deal(&dealer, overlap(part, range->start, range->end)));
+        builder_line_cost(charger->builder, METRIC_TIME, line,
+                          apportion(&apportioner, overlap(part, range->start, range->end)));
     }
 }
 
@@ -88,18 +88,18 @@ static void charge_bin(struct charger *charger, struct bin bin, int64_t time)
     const struct binary *binary = charger->program->binary;
     const struct symbol *symbols = binary->symbols.at;
     size_t first = binary_symbol_from(binary, 2 * bin.start), end = first;
-    struct dealer dealer = {time, 0};
+    struct apportioner apportioner = {time, 0};
     for (; end < binary->symbols.len && symbols[end].start / 2 < bin.end; end++)
-        dealer.weight += overlap(bin, symbols[end].start, symbols[end].end);
-    if (!dealer.weight)
-        builder_add(builder, &builder->facts.self, METRIC_TIME, item_of(charger, SIZE_MAX), time);
+        apportioner.weight += overlap(bin, symbols[end].start, symbols[end].end);
+    if (!apportioner.weight)
+        builder_self_cost(builder, METRIC_TIME, item_of(charger, SIZE_MAX), time);
     for (size_t at = first; at < end; at++) {
-        int64_t width = overlap(bin, symbols[at].start, symbols[at].end), share = deal(&dealer, width);
+        int64_t width = overlap(bin, symbols[at].start, symbols[at].end), share = apportion(&apportioner, width);
         if (!share)
             continue;
         uint32_t item = item_of(charger, at);
         uint64_t start = symbols[at].start / 2 > bin.start ? symbols[at].start / 2 : bin.start;
-        builder_add(builder, &builder->facts.self, METRIC_TIME, item, share);
+        builder_self_cost(builder, METRIC_TIME, item, share);
         charge_lines(charger, item, (struct bin){start, .end = start + (uint64_t)width}, share);
     }
 }
@@ -113,7 +113,7 @@ static uint32_t callee_at(struct charger *charger, uint64_t address)
         return charger->callees.at[id].item;
     size_t at = binary_symbol_from(binary, address);
     callee.item = item_of(charger, at < binary->symbols.len && binary->symbols.at[at].start <= address ? at : SIZE_MAX);
-    builder_need(charger->builder, set_add(&charger->callees, &callee) != 0);
+    builder_allocated(charger->builder, set_add(&charger->callees, &callee) != 0);
     return callee.item;
 }
 
@@ -137,7 +137,7 @@ pk_error *gmon_charge(struct reading *reading, const struct gmon *gmon, struct p
     struct builder *builder = reading->builder;
     struct charger charger = {builder, .program = program};
     builder_whole(builder, gmon->input, METRIC_TIME, 0);
-    for (size_t i = 0; i < gmon->bins.len && !builder->failure; i++) {
+    for (size_t i = 0; i < gmon->bins.len && !builder_failed(builder); i++) {
         struct bin bin = gmon->bins.at[i];
         int64_t time =
             bin.samples * amount_share(SECOND, 1, reading->options->rate ? reading->options->rate : bin.rate);
@@ -147,8 +147,8 @@ pk_error *gmon_charge(struct reading *reading, const struct gmon *gmon, struct p
         builder_whole(builder, gmon->input, METRIC_TIME, time);
     }
     size_t caller = SIZE_MAX;
-    builder_need(builder, vec_reserve(&builder->facts.arcs, gmon->arcs.len + 2));
-    for (size_t i = 0; i < gmon->arcs.len && !builder->failure; i++) {
+    builder_expect_arcs(builder, gmon->arcs.len);
+    for (size_t i = 0; i < gmon->arcs.len && !builder_failed(builder); i++) {
         const struct gmon_arc *arc = &gmon->arcs.at[i];
         caller = caller_at(program->binary, arc->from - bias, caller);
         uint32_t from = item_of(&charger, caller), to = callee_at(&charger, arc->self - bias);

@@ -37,11 +37,11 @@ static void drop(void *kept)
     free(meeting);
 }
 
-static enum bid gmon_bid(const struct glimpse *glimpse)
+static enum bid gmon_bid(const struct peek *peek)
 {
-    if (span_starts(glimpse->bytes, "gmon") && (glimpse->bytes.len <= 4 || (unsigned char)glimpse->bytes.at[4] <= 1))
+    if (span_starts(peek->bytes, "gmon") && (peek->bytes.len <= 4 || (unsigned char)peek->bytes.at[4] <= 1))
         return BID_CERTAIN;
-    return glimpse->text.len ? BID_NONE : gmon_bid_bsd(glimpse->bytes);
+    return peek->text.len ? BID_NONE : gmon_bid_bsd(peek->bytes);
 }
 
 static pk_error *check_rates(const struct reading *reading, const struct gmon *gmon)
@@ -64,9 +64,10 @@ static pk_error *gmon_read(struct reading *reading)
     struct builder *builder = reading->builder;
     struct meeting *meeting = meeting_of(reading);
     AUTO(whole_file_free) struct whole_file file = {0};
-    AUTO(gmon_free) struct gmon gmon = {.path = facts_text(&builder->facts, builder_string(builder, reading->path)).at};
+    AUTO(gmon_free)
+    struct gmon gmon = {.path = facts_text(builder_facts(builder), builder_string(builder, reading->path)).at};
     size_t cut_at;
-    NEED(meeting);
+    TRY_ALLOC(meeting);
     TRY(source_whole(reading->source, &file));
     if (source_cut(reading->source) && !reading->options->force)
         return errorf(PK_ERROR_INPUT, "%s: truncated: %s ends early; copy the file again", gmon.path,
@@ -75,21 +76,21 @@ static pk_error *gmon_read(struct reading *reading)
     TRY(check_rates(reading, &gmon));
     gmon.input = reading_input(reading, FORMAT_GMON,
                                amount_share(SECOND, 1, reading->options->rate ? reading->options->rate : gmon.rate));
-    builder->facts.inputs.at[gmon.input].flags = INPUT_SAMPLED;
-    builder->facts.inputs.at[gmon.input].producer = builder_string(builder, gmon.layout);
+    builder_describe(builder, gmon.input, (struct input){.flags = INPUT_HISTOGRAM | INPUT_ARCS_WITHOUT_COST});
+    builder_describe(builder, gmon.input, (struct input){.producer = builder_string(builder, gmon.layout)});
     if (cut_at)
         builder_warn(builder, gmon.input,
                      "%s: the records from byte %zu on are truncated or damaged, and are missing "
                      "from the figures",
                      gmon.path, cut_at);
-    NEED(vec_push(&meeting->profiles, gmon));
+    TRY_ALLOC(vec_push(&meeting->profiles, gmon));
     gmon = (struct gmon){0};
     return NULL;
 }
 
-static enum bid elf_bid(const struct glimpse *glimpse)
+static enum bid elf_bid(const struct peek *peek)
 {
-    return is_elf(glimpse->bytes) ? BID_CERTAIN : BID_NONE;
+    return is_elf(peek->bytes) ? BID_CERTAIN : BID_NONE;
 }
 
 static pk_error *read_symbols(struct binary *binary, const pk_options *options)
@@ -102,10 +103,10 @@ static pk_error *elf_read(struct reading *reading)
 {
     struct meeting *meeting = meeting_of(reading);
     AUTO(program_free) struct program program = {0};
-    NEED(meeting);
+    TRY_ALLOC(meeting);
     TRY(binary_open(reading->source, &program.binary));
     TRY(read_symbols(program.binary, reading->options));
-    NEED(vec_push(&meeting->programs, program));
+    TRY_ALLOC(vec_push(&meeting->programs, program));
     program.binary = NULL;
     meeting->named++;
     return NULL;
@@ -168,14 +169,14 @@ static pk_error *search_program(struct reading *reading, struct meeting *meeting
     for (int place = 0; place < (span_is(beside, ".") ? 2 : 4) && !found.binary; place++) {
         const char *directory =
             path_join(&path, place < 2 ? beside : span_of("."), span_of(place % 2 ? "obj/local" : ""));
-        NEED(!path.failed);
+        TRY_ALLOC(!path.failed);
         TRY(search_directory(reading, gmon, *directory ? directory : ".", place % 2, &found));
     }
     if (!found.binary)
         return NULL;
     note(reading->options, "%s: using the binary %s", gmon->path, found.binary->path);
     TRY(progress(reading->options, found.binary->path, 0, 0));
-    NEED(vec_push(&meeting->programs, found));
+    TRY_ALLOC(vec_push(&meeting->programs, found));
     found.binary = NULL;
     return NULL;
 }
@@ -223,7 +224,7 @@ static pk_error *prepare_program(struct reading *reading, const struct meeting *
     struct binary *binary = program->binary;
     if (program->items.len || !binary->symbols.len)
         return NULL;
-    NEED(vec_extend(&program->items, binary->symbols.len));
+    TRY_ALLOC(vec_extend(&program->items, binary->symbols.len));
     for (size_t i = 0; i < binary->symbols.len; i++)
         program->ndk |= strcmp(binary->symbols.at[i].name, NDK_PROFILER_SIGN) == 0;
     if (meeting->programs.len > 1 && meeting->profiles.len > 1)
@@ -259,9 +260,10 @@ static pk_error *charge_profile(struct reading *reading, struct meeting *meeting
     uint64_t bias;
     TRY(check_program(reading, gmon, program->binary, &bias));
     TRY(prepare_program(reading, meeting, program));
-    builder->facts.inputs.at[gmon->input].subject = builder_string(builder, program->binary->path);
+    builder_describe(builder, gmon->input, (struct input){.subject = builder_string(builder, program->binary->path)});
     if (program->ndk)
-        builder->facts.inputs.at[gmon->input].producer = builder_string(builder, "android-ndk-profiler");
+        builder_describe(builder, gmon->input,
+                         (struct input){.producer = builder_string(builder, "android-ndk-profiler")});
     if (program->ndk && gmon->rate != 100 && !reading->options->rate)
         note(reading->options,
              "%s states %" PRIu32 " Hz, which android-ndk-profiler often gets wrong; the shares hold, "
@@ -273,7 +275,7 @@ static pk_error *charge_profile(struct reading *reading, struct meeting *meeting
 static pk_error *finish(struct reading *reading)
 {
     struct meeting *meeting = *reading->kept;
-    if (!meeting->profiles.len && meeting->named && !(reading->builder->facts.families & FAMILY_PROFILE))
+    if (!meeting->profiles.len && meeting->named && !(builder_facts(reading->builder)->contents & CONTENT_PROFILE))
         return errorf(PK_ERROR_INPUT, "%s is a binary, which is only of use with a profile; name its gmon.out too",
                       meeting->programs.at[0].binary->path);
     for (size_t i = 0; !meeting->named && i < meeting->profiles.len; i++)

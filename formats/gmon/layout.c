@@ -182,13 +182,13 @@ pk_error *gmon_parse(struct span bytes, bool force, struct gmon *gmon, size_t *c
                       gmon->path, best.record, best.good_until);
     }
     struct walk walk = guess(bytes, best_guess);
-    NEED(vec_reserve(&gmon->arcs, best.arcs));
+    TRY_ALLOC(vec_reserve(&gmon->arcs, best.arcs));
     walk.gmon = gmon;
     gmon->layout = "GNU layout";
     gmon->word_size = walk.word;
     gmon->big_endian = walk.cursor.big_endian;
     walk_file(&walk);
-    NEED(!walk.out_of_memory);
+    TRY_ALLOC(!walk.out_of_memory);
     return NULL;
 }
 

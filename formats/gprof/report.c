@@ -44,19 +44,19 @@ static void pair_by_name(struct gprof_report *report, struct gprof_function **ro
 static uint32_t emit(struct emitter *emitter, struct gprof_function function)
 {
     struct builder *builder = emitter->log->builder;
-    struct facts *facts = &builder->facts;
+    const struct facts *facts = builder_facts(builder);
     struct item item = {ITEM_FUNCTION, .name = function.name};
     uint32_t first = builder_item(builder, item);
-    if (!builder_need(builder, vec_extend(&emitter->twins, (size_t)first + 1)))
+    if (!builder_allocated(builder, vec_extend(&emitter->twins, (size_t)first + 1)))
         return 0;
     item.serial = emitter->twins.at[first]++;
     item.flags = ITEM_DEFINED | overhead_flag(facts_text(facts, function.name), emitter->ndk);
     if (function.has_entry)
         item.flags |= function.children == UNKNOWN ? ITEM_NO_INCLUSIVE : ITEM_STATED;
     uint32_t id = builder_item(builder, item);
-    builder_add(builder, &facts->self, emitter->metric, id, function.self);
-    builder_add(builder, &facts->self, METRIC_STATED_CALLS, id, function.calls);
-    builder_add(builder, &facts->self, METRIC_STATED_CHILDREN, id, amount_or_zero(function.children));
+    builder_self_cost(builder, emitter->metric, id, function.self);
+    builder_self_cost(builder, METRIC_STATED_CALLS, id, function.calls);
+    builder_self_cost(builder, METRIC_STATED_CHILDREN, id, amount_or_zero(function.children));
     builder_fits(builder, amount_add(&emitter->total, function.self));
     return id;
 }
@@ -135,13 +135,13 @@ void gprof_report_finish(struct log *log, struct gprof_report *report)
     if (!report->rows.len && !report->entries.len && (report->flat_line || report->graph_line)) {
         log->reading->hint =
             "it is gprof's report, but lists no function; compile and link with -pg, and let the program exit normally";
-    } else if ((report->rows.len || report->entries.len) && builder_need(builder, !arena.failed)) {
+    } else if ((report->rows.len || report->entries.len) && builder_allocated(builder, !arena.failed)) {
         struct emitter emitter = {log, report, log_input(log, FORMAT_GPROF, report->tick), .metric = METRIC_TIME};
-        builder->facts.inputs.at[emitter.input].flags |= INPUT_SAMPLED;
-        emitter.ndk = strings_find(&builder->facts.strings, span_of(NDK_PROFILER_SIGN));
+        builder_describe(builder, emitter.input, (struct input){.flags = INPUT_HISTOGRAM | INPUT_ARCS_WITHOUT_COST});
+        emitter.ndk = strings_find(&builder_facts(builder)->strings, span_of(NDK_PROFILER_SIGN));
         if (report->counts_cycles)
             emitter.metric = builder_metric(
-                builder, (struct metric){builder_string(builder, "cycles"), FAMILY_PROFILE,
+                builder, (struct metric){builder_string(builder, "cycles"), CONTENT_PROFILE,
                                          builder_string(builder, "cycles, in the report's unit"), SECOND});
         pair_by_name(report, rows, entries);
         emit_report(&emitter);

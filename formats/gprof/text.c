@@ -66,7 +66,7 @@ static text_id intern_name(struct log *log, struct gprof *gprof, struct span nam
         text_separate(&gprof->scratch, " ");
         text_add(&gprof->scratch, word);
     }
-    builder_need(log->builder, !gprof->scratch.failed);
+    builder_allocated(log->builder, !gprof->scratch.failed);
     return builder_text(log->builder, text_span(&gprof->scratch));
 }
 
@@ -103,7 +103,7 @@ static bool flat_row(struct log *log, struct gprof *gprof, struct span line)
     report->shares += share;
     first = span_word(&first);
     report->share_doubt += first.len > 2 && first.at[first.len - 2] == '.' ? 5 : (int64_t)(report->rows.len % 2);
-    builder_need(log->builder, vec_push(&report->rows, row));
+    builder_allocated(log->builder, vec_push(&report->rows, row));
     return true;
 }
 
@@ -115,7 +115,7 @@ static uint32_t named_entry(struct log *log, struct gprof *gprof, struct span na
     if (!bracket || !name.len)
         return 0;
     uint32_t id = set_add(&gprof->report.entries, &key);
-    if (!builder_need(log->builder, id != 0))
+    if (!builder_allocated(log->builder, id != 0))
         return 0;
     struct gprof_function *entry = &gprof->report.entries.at[id];
     entry->name = entry->name ? entry->name : intern_name(log, gprof, name);
@@ -158,7 +158,7 @@ static bool arc_line(struct log *log, struct gprof *gprof, struct span line)
     arc.caller = named_entry(log, gprof, line, gprof->past_primary);
     gprof->entry_open = true;
     if (arc.caller && !gprof->past_primary)
-        builder_need(log->builder, vec_push(&gprof->report.arcs, arc));
+        builder_allocated(log->builder, vec_push(&gprof->report.arcs, arc));
     return true;
 }
 

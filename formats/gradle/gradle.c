@@ -40,8 +40,8 @@ static void add_task(struct gradle *gradle, struct span path, int64_t duration, 
 {
     struct builder *builder = gradle->reading->builder;
     uint32_t item =
-        builder_item(builder, (struct item){ITEM_TASK, builder_text(builder, path), .object = gradle->project});
-    if (!builder_need(builder, vec_extend(&gradle->twins, (size_t)item + 1)))
+        builder_item(builder, (struct item){ITEM_TASK, builder_text(builder, path), .group = gradle->project});
+    if (!builder_allocated(builder, vec_extend(&gradle->twins, (size_t)item + 1)))
         return;
     uint32_t node = builder_node(builder, (struct node){gradle->input, 0, item, gradle->twins.at[item]++});
     builder_amount(builder, node, METRIC_TIME, duration);
@@ -52,7 +52,7 @@ static void add_task(struct gradle *gradle, struct span path, int64_t duration, 
 static void add_whole(struct gradle *gradle, struct span name, int64_t duration)
 {
     struct builder *builder = gradle->reading->builder;
-    struct metric metric = {builder_text(builder, name), FAMILY_TASKS, builder_string(builder, "ms"), MILLISECOND};
+    struct metric metric = {builder_text(builder, name), CONTENT_TASKS, builder_string(builder, "ms"), MILLISECOND};
     builder_whole(builder, gradle->input, builder_metric(builder, metric), duration);
 }
 
@@ -76,7 +76,7 @@ static void take_row(struct gradle *gradle, const xmlNode *row)
     else if (is_task)
         add_task(gradle, cells[0], duration, cells[2]);
     else if (span_is(cells[0], "Total Build Time"))
-        builder->facts.inputs.at[gradle->input].elapsed = duration;
+        builder_describe(builder, gradle->input, (struct input){.elapsed = duration});
     else if (!span_is(cells[0], "Task Execution")) /* the tasks' own sum is exact */
         add_whole(gradle, cells[0], duration);
 }
@@ -92,9 +92,9 @@ static void take_page(struct gradle *gradle, const xmlDoc *page)
         else if (markup_is(node, "tr"))
             take_row(gradle, node);
         else if (markup_is(node, "p") && span_take(&text, "Profiled build: "))
-            builder->facts.inputs.at[gradle->input].subject = builder_text(builder, text);
+            builder_describe(builder, gradle->input, (struct input){.subject = builder_text(builder, text)});
         else if (markup_is(node, "a") && span_starts(text, "Gradle "))
-            builder->facts.inputs.at[gradle->input].producer = builder_text(builder, text);
+            builder_describe(builder, gradle->input, (struct input){.producer = builder_text(builder, text)});
     }
     add_whole(gradle, span_of("Task Execution"), gradle->total);
 }
@@ -105,7 +105,7 @@ static pk_error *read_text(struct reading *reading, struct text *text)
     for (struct span block = {"", 1}; block.len;) {
         TRY(lines_block(&lines, &block));
         text_repaired(text, block);
-        NEED(!text->failed);
+        TRY_ALLOC(!text->failed);
         if (text->len > MOST_BYTES)
             return errorf(PK_ERROR_INPUT, "%s: over the limit of %d MiB for a Gradle page; profile fewer projects",
                           reading->path, MOST_BYTES >> 20);
@@ -143,9 +143,9 @@ static pk_error *gradle_read(struct reading *reading)
     return error_at(builder_check(reading->builder), "%s", reading->path);
 }
 
-static enum bid gradle_bid(const struct glimpse *glimpse)
+static enum bid gradle_bid(const struct peek *peek)
 {
-    return span_find(glimpse->text, "<title>Profile report</title>") ? BID_LIKELY : BID_NONE;
+    return span_find(peek->text, "<title>Profile report</title>") ? BID_LIKELY : BID_NONE;
 }
 
 const struct reader gradle_reader = {FORMAT_BIT(FORMAT_GRADLE), .bid = gradle_bid, .read = gradle_read};

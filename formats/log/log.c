@@ -87,7 +87,7 @@ static void end_log(struct reader_state *reader)
     uint32_t phases = log->inputs[FORMAT_PHASES];
     pending_finish(&log->pending, phases);
     if (phases && reader->elapsed)
-        log->builder->facts.inputs.at[phases].elapsed = reader->elapsed;
+        builder_describe(log->builder, phases, (struct input){.elapsed = reader->elapsed});
     if (reader->saw_skipped_task && !reader->saw_compiler_task && !log->reading->hint)
         log->reading->hint = "every compiler task was up to date or came from the cache, and so printed nothing; force "
                              "a run with --rerun-tasks --no-build-cache, and keep -Xprofile-phases on";
@@ -99,7 +99,7 @@ static pk_error *read_log(struct reader_state *reader)
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (log->reading->formats & FORMAT_BIT(dialects[i]->format)) {
             void *state = arena_zeroed(&reader->states, 1, dialects[i]->state_size);
-            NEED(state);
+            TRY_ALLOC(state);
             reader->listeners[reader->listener_count++] = (struct listener){dialects[i], state};
         }
     TRY(pending_start(&log->pending, log->builder));
@@ -127,9 +127,9 @@ static pk_error *log_read(struct reading *reading)
     return error;
 }
 
-static enum bid log_bid(const struct glimpse *glimpse)
+static enum bid log_bid(const struct peek *peek)
 {
-    return glimpse->text.len ? BID_FALLBACK : BID_NONE;
+    return peek->text.len ? BID_FALLBACK : BID_NONE;
 }
 
 const struct reader log_reader = {FORMAT_BIT(FORMAT_PHASES) | FORMAT_BIT(FORMAT_LLVM) | FORMAT_BIT(FORMAT_GCC) |

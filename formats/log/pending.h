@@ -5,10 +5,10 @@
 
 #include "model/builder.h"
 
-/* A level is a twig without an item. Twigs are never freed: a claimed one is emptied, and used again. */
-struct twig {
+/* A level is a node without an item. Nodes are never freed: a claimed one is emptied, and used again. */
+struct pending_node {
     uint32_t parent, item, instance;
-    uint32_t first_child, next_sibling; /* only of twigs that hold something */
+    uint32_t first_child, next_sibling; /* only of nodes that hold something */
     struct tally wall;
     int64_t user, system;
 };
@@ -23,7 +23,7 @@ struct pending_task {
 
 struct pending {
     struct builder *builder;
-    SET(struct twig, 3) twigs;
+    SET(struct pending_node, 3) nodes;
     SET(struct pending_task, 1) tasks; /* row 0 is for lines under no header */
     uint32_t task;
 };
@@ -41,35 +41,35 @@ static inline struct pending_task *pending_task(struct pending *pending)
 uint32_t pending_level(struct pending *pending, size_t rank);
 uint32_t pending_passes(struct pending *pending);
 
-/* Finds or adds a twig. */
-uint32_t pending_twig(struct pending *pending, uint32_t parent, uint32_t item, uint32_t instance);
+/* Finds or adds a node. */
+uint32_t pending_node(struct pending *pending, uint32_t parent, uint32_t item, uint32_t instance);
 
-/* The twig, if it is there and holds something; or 0. */
+/* The node, if it is there and holds something; or 0. */
 uint32_t pending_find(const struct pending *pending, uint32_t parent, uint32_t item);
 
 void pending_activate(struct pending *pending, uint32_t id);
 
 /* Adds one occurrence, whose time may be UNKNOWN. */
-static inline struct twig *pending_add(struct pending *pending, uint32_t id, int64_t wall)
+static inline struct pending_node *pending_add(struct pending *pending, uint32_t id, int64_t wall)
 {
-    struct twig *twig = &pending->twigs.at[id];
-    if (!twig->wall.count++)
+    struct pending_node *node = &pending->nodes.at[id];
+    if (!node->wall.count++)
         pending_activate(pending, id);
     if (wall == UNKNOWN)
-        return twig;
-    if (twig->wall.total == UNKNOWN)
-        twig->wall = (struct tally){twig->wall.count, 0, wall, wall};
-    twig->wall.min = amount_min(twig->wall.min, wall);
-    twig->wall.max = amount_max(twig->wall.max, wall);
-    if (!amount_add(&twig->wall.total, wall))
+        return node;
+    if (node->wall.total == UNKNOWN)
+        node->wall = (struct tally){node->wall.count, 0, wall, wall};
+    node->wall.min = amount_min(node->wall.min, wall);
+    node->wall.max = amount_max(node->wall.max, wall);
+    if (!amount_add(&node->wall.total, wall))
         builder_fits(pending->builder, false);
-    return twig;
+    return node;
 }
 
-/* Moves the children of one twig under another. */
+/* Moves the children of one node under another. */
 void pending_move(struct pending *pending, uint32_t from, uint32_t to);
 
-/* Moves the present task's levels from `rank` on, and its passes, under a twig. */
+/* Moves the present task's levels from `rank` on, and its passes, under a node. */
 void pending_claim(struct pending *pending, size_t rank, uint32_t parent);
 
 /* Gives everything to the builder. The phases' input, if there is one, gets its whole. */

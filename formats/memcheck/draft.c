@@ -57,7 +57,7 @@ static void add_words(struct builder *builder, struct draft *draft, struct span 
 {
     text_add(&draft->words, span_trim(span_until(&words, '\n')));
     text_char(&draft->words, '\n');
-    builder_need(builder, !draft->words.failed);
+    builder_allocated(builder, !draft->words.failed);
 }
 
 void draft_start(struct builder *builder, struct draft *draft, struct span headline)
@@ -76,10 +76,11 @@ struct span draft_headline(const struct draft *draft)
 static void add_step(struct builder *builder, struct draft *draft, struct step step)
 {
     if (draft->steps.len < LIMIT_FRAMES)
-        builder_need(builder, vec_push(&draft->steps, step));
-    else if (!builder->failure)
-        builder->failure =
-            errorf(PK_ERROR_INPUT, "a record has more frames than the limit of %d; lower --num-callers", LIMIT_FRAMES);
+        builder_allocated(builder, vec_push(&draft->steps, step));
+    else if (!builder_failed(builder))
+        builder_fail(
+            builder,
+            errorf(PK_ERROR_INPUT, "a record has more frames than the limit of %d; lower --num-callers", LIMIT_FRAMES));
 }
 
 static text_id text_or_none(struct builder *builder, struct span text)
@@ -94,7 +95,7 @@ struct frame frame_intern(struct builder *builder, struct frame_text frame)
     /* The text names an object only where it has no file, and the XML is made to agree. */
     struct item item = {ITEM_FRAME, builder_text(builder, frame.function), text_or_none(builder, frame.file),
                         .object = frame.file.len ? 0 : text_or_none(builder, frame.object)};
-    uint32_t id = set_find(&builder->facts.items, &item);
+    uint32_t id = set_find(&builder_facts(builder)->items, &item);
     if (!id) {
         item.flags = frame_flags(frame);
         id = builder_item(builder, item);

@@ -12,8 +12,8 @@ void xml_open_document(struct memcheck_xml *xml, uint64_t line)
 {
     if (xml->documents.len && innermost(xml)->closed)
         xml->documents.len--;
-    builder_need(xml->reading->builder,
-                 vec_push(&xml->documents, (struct document){.serial = ++xml->serial, .line = line}));
+    builder_allocated(xml->reading->builder,
+                      vec_push(&xml->documents, (struct document){.serial = ++xml->serial, .line = line}));
 }
 
 void xml_close_document(struct memcheck_xml *xml)
@@ -97,7 +97,7 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
         return;
     struct unique key = unique_in(xml, error);
     uint32_t id = set_add(&xml->uniques, &key);
-    if (builder_need(builder, id != 0))
+    if (builder_allocated(builder, id != 0))
         xml->uniques.at[id].record = record;
 }
 
@@ -143,7 +143,7 @@ static void take_preamble(struct memcheck_xml *xml, struct process *process, con
     for (const xmlNode *line = preamble->children; line; line = line->next) {
         struct span text = markup_is(line, "line") ? markup_text(line) : span_of("");
         if (span_take(&text, "Using "))
-            builder->facts.inputs.at[xml->input].producer = builder_text(builder, span_word(&text));
+            builder_describe(builder, xml->input, (struct input){.producer = builder_text(builder, span_word(&text))});
         else if (span_take(&text, "Command: "))
             process->command = builder_text(builder, text);
     }

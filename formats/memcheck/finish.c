@@ -15,7 +15,7 @@ struct recorded {
 static uint32_t record_node(struct builder *builder, uint32_t input, uint32_t parent, struct record record,
                             uint32_t instance)
 {
-    struct item item = {ITEM_RECORD, record.message, .object = record.kind,
+    struct item item = {ITEM_RECORD, record.message, .category = record.kind,
                         .flags = record.leak == NOT_A_LEAK ? 0U : ITEM_LEAK};
     uint32_t node = builder_node(builder, (struct node){input, parent, builder_item(builder, item), instance});
     builder_amount(builder, node, METRIC_CONTEXTS, record.printed);
@@ -112,7 +112,7 @@ static void emit_process(struct builder *builder, uint32_t input, struct process
     scratch->len = 0;
     if (!process->forked)
         text_integer(scratch, process->parent);
-    builder_need(builder, !scratch->failed);
+    builder_allocated(builder, !scratch->failed);
     builder_attribute(builder,
                       (struct attribute){sums->node, ATTRIBUTE_PARENT, builder_text(builder, text_span(scratch))});
 }
@@ -122,7 +122,7 @@ void records_finish(struct records *records, const struct reading *reading, uint
     struct builder *builder = records->builder;
     AUTO(vec_free) VEC(struct recorded) sums = {0};
     AUTO(text_free) struct text scratch = {0};
-    if (!builder_need(builder, vec_extend(&sums, records->processes.len + 1)))
+    if (!builder_allocated(builder, vec_extend(&sums, records->processes.len + 1)))
         return;
     assert(sums.at);
     FOR_IDS (id, records->processes) {
@@ -144,9 +144,9 @@ void records_finish(struct records *records, const struct reading *reading, uint
              "Valgrind's -q or give each a file",
              reading->path);
     text_id unit = builder_string(builder, "records");
-    builder_whole(builder, input, builder_metric(builder, (struct metric){unit, FAMILY_MEMCHECK, unit, 1}), count);
+    builder_whole(builder, input, builder_metric(builder, (struct metric){unit, CONTENT_DEFECTS, unit, 1}), count);
     if (records->processes.len > 1)
-        builder->facts.inputs.at[input].subject = records->processes.at[1].command;
+        builder_describe(builder, input, (struct input){.subject = records->processes.at[1].command});
 }
 
 void report_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal, bool is_worker)

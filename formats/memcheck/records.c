@@ -25,7 +25,7 @@ uint32_t records_process(struct records *records, uint32_t pid)
     process_start_check(&process);
     bool added =
         vec_extend(&records->processes, 1) && vec_extend(&records->set, 1) && vec_push(&records->processes, process);
-    return builder_need(records->builder, added) ? (uint32_t)records->processes.len - 1 : 0;
+    return builder_allocated(records->builder, added) ? (uint32_t)records->processes.len - 1 : 0;
 }
 
 static struct record key_of(struct records *records, uint32_t process, const struct draft *draft, struct span kind,
@@ -62,7 +62,7 @@ static void keep_stacks(struct records *records, struct record *record, const st
         for (size_t i = end; i-- > start;)
             use.stack =
                 builder_stack(builder, (struct stack){use.stack, draft->steps.at[i].item, draft->steps.at[i].line});
-        record->stack_count += builder_need(builder, vec_push(&records->stacks, use));
+        record->stack_count += builder_allocated(builder, vec_push(&records->stacks, use));
     }
 }
 
@@ -75,14 +75,14 @@ static void keep_leak_message(struct records *records, struct record *record, st
     }
     if (!record->later_message) {
         size_t id = records->later_messages.len + !records->later_messages.len;
-        if (!builder_need(builder, vec_extend(&records->later_messages, id + 1)))
+        if (!builder_allocated(builder, vec_extend(&records->later_messages, id + 1)))
             return;
         record->later_message = (uint32_t)id;
     }
     struct text *later = &records->later_messages.at[record->later_message];
     later->len = 0;
     text_add(later, message);
-    builder_need(builder, !later->failed);
+    builder_allocated(builder, !later->failed);
 }
 
 /* The records of one check rise in number, and end at its summary. */
@@ -108,7 +108,7 @@ uint32_t records_add(struct records *records, uint32_t process, const struct dra
     struct record key = key_of(records, process, draft, kind, leak.kind);
     uint32_t id = set_add(&records->set, &key);
     struct record *record = &records->set.at[id];
-    if (!builder_need(records->builder, id != 0))
+    if (!builder_allocated(records->builder, id != 0))
         return 0;
     if (!record->stack_count)
         keep_stacks(records, record, draft);

@@ -38,7 +38,7 @@ static void parse_element(struct cutter *cutter)
 {
     AUTO(markup_free) xmlDoc *document = NULL;
     pk_error *no_memory = markup_parse_xml(text_span(&cutter->element), &document);
-    builder_need(cutter->xml.reading->builder, !no_memory);
+    builder_allocated(cutter->xml.reading->builder, !no_memory);
     pk_error_free(no_memory);
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (root) {
@@ -100,7 +100,7 @@ static pk_error *take_line(struct cutter *cutter, struct span line)
             line = span_between((at = span_end(tag)) + 1, end);
     }
     gather(cutter, span_between(line.at, span_end(line) + (line.len && span_end(line)[-1] != '>')));
-    NEED(!cutter->element.failed);
+    TRY_ALLOC(!cutter->element.failed);
     if (*cutter->name && cutter->element.len > LIMIT_LINE)
         return errorf(PK_ERROR_INPUT, "%s:%" PRIu64 ": the element is longer than the limit of %d MiB; delete it", path,
                       cutter->first_line, LIMIT_LINE >> 20);
@@ -140,10 +140,10 @@ static pk_error *xml_read(struct reading *reading)
     return error;
 }
 
-static enum bid xml_bid(const struct glimpse *glimpse)
+static enum bid xml_bid(const struct peek *peek)
 {
-    const char *tag = span_find(glimpse->text, "<valgrindoutput>");
-    struct span rest = tag ? span_between(tag, span_end(glimpse->text)) : span_of("");
+    const char *tag = span_find(peek->text, "<valgrindoutput>");
+    struct span rest = tag ? span_between(tag, span_end(peek->text)) : span_of("");
     return span_find(rest, "<protocolversion>") || span_find(rest, "<error>") ? BID_LIKELY : BID_NONE;
 }
 

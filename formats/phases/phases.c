@@ -29,7 +29,7 @@ struct title {
     enum role role;
     uint32_t next; /* the title that followed it last time */
     uint32_t series, series_task;
-    uint32_t twig, twig_level;
+    uint32_t node, node_level;
     struct span spelling;
 };
 
@@ -66,7 +66,7 @@ static enum role role_of(struct span title)
 static void describe_title(struct log *log, struct title *title)
 {
     struct builder *builder = log->builder;
-    title->spelling = facts_text(&builder->facts, title->text);
+    title->spelling = facts_text(builder_facts(builder), title->text);
     title->role = role_of(title->spelling);
     struct item item = {ITEM_PHASE, title->text,
                         .flags = title->role == ROLE_ROOT || title->role == ROLE_MAIN ? ITEM_ROOT : 0U};
@@ -74,7 +74,7 @@ static void describe_title(struct log *log, struct title *title)
         struct span name = span_between(span_find_last(title->spelling, ".") + 1, span_end(title->spelling));
         item.base =
             builder_item(builder, (struct item){ITEM_PASS, builder_text(builder, name),
-                                                .object = builder_string(builder, PASS_REPORT), .flags = ITEM_MAIN});
+                                                .group = builder_string(builder, PASS_REPORT), .flags = ITEM_MAIN});
     }
     title->item = builder_item(builder, item);
 }
@@ -86,7 +86,7 @@ static struct title *find_title(struct log *log, struct phases *phases, struct s
     if (!id || !span_equal(phases->titles.at[id].spelling, spelling)) {
         struct title key = {.text = builder_text(log->builder, spelling)};
         id = key.text ? set_add(&phases->titles, &key) : 0;
-        if (!builder_need(log->builder, id != 0))
+        if (!builder_allocated(log->builder, id != 0))
             return NULL;
         if (!phases->titles.at[id].item)
             describe_title(log, &phases->titles.at[id]);
@@ -137,13 +137,13 @@ static void add_phase(struct pending *pending, struct title *title, size_t depth
     const struct pending_task *task = pending_task(pending);
     uint32_t level =
         rank < task->used_ranks && task->levels.at[rank] ? task->levels.at[rank] : pending_level(pending, rank);
-    if (title->twig_level != level) {
-        title->twig = pending_twig(pending, level, title->item, 0);
-        title->twig_level = level;
+    if (title->node_level != level) {
+        title->node = pending_node(pending, level, title->item, 0);
+        title->node_level = level;
     }
-    pending_add(pending, title->twig, time);
-    if (task->used_ranks > rank + 1 || pending->twigs.at[task->passes].first_child)
-        pending_claim(pending, rank + 1, title->twig);
+    pending_add(pending, title->node, time);
+    if (task->used_ranks > rank + 1 || pending->nodes.at[task->passes].first_child)
+        pending_claim(pending, rank + 1, title->node);
 }
 
 /* Its parent is the longest start of its path that has had a line. */
@@ -157,11 +157,11 @@ static void add_pass(struct log *log, struct phases *phases, const struct title 
         if (!rest.len)
             break;
         struct title key = {
-            .text = strings_find(&builder->facts.strings, span_between(title->spelling.at, span_end(part)))};
-        uint32_t twig = pending_find(&log->pending, parent, phases->titles.at[set_find(&phases->titles, &key)].item);
-        parent = twig ? twig : parent;
+            .text = strings_find(&builder_facts(builder)->strings, span_between(title->spelling.at, span_end(part)))};
+        uint32_t node = pending_find(&log->pending, parent, phases->titles.at[set_find(&phases->titles, &key)].item);
+        parent = node ? node : parent;
     }
-    pending_add(&log->pending, pending_twig(&log->pending, parent, title->item, 0), time);
+    pending_add(&log->pending, pending_node(&log->pending, parent, title->item, 0), time);
     if (!phases->passes_input)
         phases->passes_input = reading_input(log->reading, FORMAT_LLVM, MILLISECOND);
     timers_whole(builder, phases->passes_input, builder_string(builder, PASS_REPORT), parent == top ? time : 0);
@@ -241,12 +241,12 @@ static bool phases_line(struct log *log, void *state, struct span whole_line)
     size_t depth = take_depth(&line);
     if (!depth && phases->half_line && phases->half_line + 1 == log->lines.number)
         depth = phases->half_depth;
-    if (depth > LIMIT_NESTING && !builder->failure)
-        builder->failure =
-            errorf(PK_ERROR_INPUT, "the phase is nested deeper than the limit of %d; delete the line", LIMIT_NESTING);
+    if (depth > LIMIT_NESTING && !builder_failed(builder))
+        builder_fail(builder, errorf(PK_ERROR_INPUT, "the phase is nested deeper than the limit of %d; delete the line",
+                                     LIMIT_NESTING));
     line = span_trim_end(line);
     struct title *title =
-        line.len && !builder->failure && builder_fits(builder, fits) ? find_title(log, phases, line) : NULL;
+        line.len && !builder_failed(builder) && builder_fits(builder, fits) ? find_title(log, phases, line) : NULL;
     if (!title)
         return false;
     add_line(log, phases, title, depth, milliseconds);
@@ -290,10 +290,10 @@ static void phases_run(struct log *log, void *state, struct span *block)
     struct phases *phases = state;
     struct title *titles = phases->titles.at;
     const struct pending_task *task = pending_task(&log->pending);
-    const uint32_t level = titles[phases->previous].twig_level, task_item = task->item;
+    const uint32_t level = titles[phases->previous].node_level, task_item = task->item;
     const size_t depth = phases->depth;
     const char *at = block->at, *end = span_end(*block);
-    if (titles[phases->previous].role != ROLE_PLAIN || log->builder->failure)
+    if (titles[phases->previous].role != ROLE_PLAIN || builder_failed(log->builder))
         return;
     for (uint32_t id; at < end && (id = titles[phases->previous].next);) {
         const struct title *title = &titles[id];
@@ -302,11 +302,11 @@ static void phases_run(struct log *log, void *state, struct span *block)
         while (at[tabs] == '\t')
             tabs++;
         const char *next = take_expected(at + tabs, end, title->spelling, &milliseconds);
-        if (!next || tabs != depth || title->role != ROLE_PLAIN || title->twig_level != level ||
+        if (!next || tabs != depth || title->role != ROLE_PLAIN || title->node_level != level ||
             title->series_task != task_item)
             break;
         builder_sample(log->builder, title->series, milliseconds);
-        pending_add(&log->pending, title->twig, milliseconds * MILLISECOND);
+        pending_add(&log->pending, title->node, milliseconds * MILLISECOND);
         phases->previous = id;
         log->lines.number++;
         at = next;

@@ -141,7 +141,7 @@ static pk_error *read_sources(const struct reading *reading, const struct klib *
         struct source_file source = {0};
         if (!read_source(take_item(&files), take_item(&entries), take_item(&strings), &source.path, &source.lines))
             return damaged(reading, "files.knf", i);
-        NEED(vec_push(sources, source));
+        TRY_ALLOC(vec_push(sources, source));
     }
     /* Most tables have an item for each file, whose size is that file's share. */
     for (const struct klib_table *table = klib->tables.at; table != klib->tables.at + klib->tables.len; table++) {
@@ -176,15 +176,15 @@ static pk_error *klib_read(struct reading *reading)
     }
     TRY(read_sources(reading, &klib, &sources));
     uint32_t input = reading_input(reading, FORMAT_KLIB, 1);
-    builder->facts.inputs.at[input].producer = property(builder, &klib, "compiler_version=");
+    builder_describe(builder, input, (struct input){.producer = property(builder, &klib, "compiler_version=")});
     struct item item = {ITEM_KLIB, builder_string(builder, reading->path),
-                        .object = property(builder, &klib, "unique_name=")};
+                        .key = property(builder, &klib, "unique_name=")};
     uint32_t group = builder_node(builder, (struct node){input, .item = builder_item(builder, item)});
     int64_t unshared = klib.ir_bytes;
     for (size_t i = 0; i < sources.len; i++) {
         const struct source_file *source = &sources.at[i];
         item = (struct item){ITEM_FILE, builder_text(builder, source->path),
-                             .object = builder_text(builder, span_base_name(source->path))};
+                             .key = builder_text(builder, span_base_name(source->path))};
         uint32_t node = builder_node(builder, (struct node){input, group, builder_item(builder, item), (uint32_t)i});
         builder_amount(builder, node, METRIC_LINES, source->lines);
         builder_amount(builder, node, METRIC_IR_BYTES, source->ir_bytes);
@@ -197,15 +197,15 @@ static pk_error *klib_read(struct reading *reading)
     return error_at(builder_check(builder), "%s", reading->path);
 }
 
-static enum bid klib_bid(const struct glimpse *glimpse)
+static enum bid klib_bid(const struct peek *peek)
 {
     AUTO(text_free) struct text path = {0};
-    if (glimpse->is_directory)
-        return path_is_file(path_join(&path, span_of(glimpse->path), span_of("default/manifest"))) ? BID_CERTAIN
-                                                                                                   : BID_NONE;
-    bool is_zip = span_starts(glimpse->bytes, "PK\3\4");
-    return is_zip && (span_find(glimpse->bytes, "default/") || span_ends(span_of(glimpse->path), ".klib")) ? BID_CERTAIN
-                                                                                                           : BID_NONE;
+    if (peek->is_directory)
+        return path_is_file(path_join(&path, span_of(peek->path), span_of("default/manifest"))) ? BID_CERTAIN
+                                                                                                : BID_NONE;
+    bool is_zip = span_starts(peek->bytes, "PK\3\4");
+    return is_zip && (span_find(peek->bytes, "default/") || span_ends(span_of(peek->path), ".klib")) ? BID_CERTAIN
+                                                                                                     : BID_NONE;
 }
 
 const struct reader klib_reader = {FORMAT_BIT(FORMAT_KLIB), .bid = klib_bid, .read = klib_read};

@@ -35,7 +35,7 @@ static pk_error *expect(struct reading *reading, struct klib *klib, struct span 
             return NULL;
     if (name.len < sizeof table.name && klib->tables.len < MOST_TABLES) {
         memcpy(table.name, name.at, name.len);
-        NEED(vec_push(&klib->tables, table));
+        TRY_ALLOC(vec_push(&klib->tables, table));
         *bytes = &klib->tables.at[klib->tables.len - 1].bytes;
     }
     return NULL;
@@ -49,7 +49,7 @@ static void close_archive(struct archive **archive)
 static pk_error *zip_error(struct reading *reading, struct archive *archive, const char *place)
 {
     const char *reason = archive_error_string(archive);
-    NEED(archive_errno(archive) != ENOMEM);
+    TRY_ALLOC(archive_errno(archive) != ENOMEM);
     return errorf(PK_ERROR_INPUT, "%s: the klib is cut short or damaged in %s (%s); copy or build it again",
                   reading->path, place, reason ? reason : "bad data");
 }
@@ -60,7 +60,7 @@ static pk_error *unpack(struct reading *reading, struct archive *archive, const 
 {
     enum { STEP = 64 << 10 };
     for (la_ssize_t got = 1; got && bytes->len <= wanted; bytes->len += (size_t)got) {
-        NEED(text_reserve(bytes, STEP));
+        TRY_ALLOC(text_reserve(bytes, STEP));
         if ((got = archive_read_data(archive, bytes->at + bytes->len, STEP)) < 0)
             return zip_error(reading, archive, name);
     }
@@ -72,7 +72,7 @@ pk_error *klib_from_zip(struct reading *reading, struct klib *klib)
     AUTO(whole_file_free) struct whole_file file = {0};
     AUTO(close_archive) struct archive *archive = archive_read_new();
     TRY(source_whole(reading->source, &file));
-    NEED(archive && archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK);
+    TRY_ALLOC(archive && archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK);
     if (archive_read_open_memory(archive, file.at, file.len) != ARCHIVE_OK)
         return zip_error(reading, archive, "the zip directory at its end");
     struct archive_entry *entry;
@@ -97,14 +97,14 @@ static pk_error *read_file(struct reading *reading, struct klib *klib, const cha
     struct text *bytes;
     size_t wanted;
     path_join(&path, span_of(reading->path), span_of(name));
-    NEED(!path.failed);
+    TRY_ALLOC(!path.failed);
     if (stat(path.at, &status) != 0)
         return error_system(PK_ERROR_INPUT, path.at, "open", errno);
     TRY(progress(reading->options, path.at, 0, 0));
     TRY(expect(reading, klib, span_of(name), status.st_size, &bytes, &wanted));
     if (!bytes)
         return NULL;
-    NEED(text_reserve(bytes, wanted));
+    TRY_ALLOC(text_reserve(bytes, wanted));
     FILE *file = fopen(path.at, "rb");
     if (!file)
         return error_system(PK_ERROR_INPUT, path.at, "open", errno);
@@ -122,7 +122,7 @@ pk_error *klib_from_directory(struct reading *reading, struct klib *klib)
     for (size_t i = 0; i < ir.entries.len && !path.failed; i++)
         if (!ir.entries.at[i].is_directory)
             TRY(read_file(reading, klib, path_join(&path, span_of("default/ir"), span_of(ir.entries.at[i].name))));
-    NEED(!path.failed);
+    TRY_ALLOC(!path.failed);
     return NULL;
 }
 

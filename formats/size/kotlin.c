@@ -100,16 +100,16 @@ static enum metric_id classify(struct lexer *lexer, struct span line)
 static uint32_t group_node(struct reading *reading, uint32_t *input)
 {
     struct builder *builder = reading->builder;
-    const struct facts *facts = &builder->facts;
+    const struct facts *facts = builder_facts(builder);
     struct item group = {ITEM_SOURCES, builder_string(builder, reading->origin),
-                         .object = builder_string(builder, "[sources]")};
+                         .key = builder_string(builder, "[sources]")};
     text_id format = builder_string(builder, formats[FORMAT_KOTLIN].name);
     *input = reading->path == reading->origin ? 0 : (uint32_t)facts->inputs.len - 1;
     while (*input && facts->inputs.at[*input].format != format)
         --*input;
     if (!*input || facts->inputs.at[*input].path != group.name) {
         *input = reading_input(reading, FORMAT_KOTLIN, 1);
-        facts->inputs.at[*input].path = group.name;
+        builder_describe(builder, *input, (struct input){.path = group.name});
     }
     return builder_node(builder, (struct node){*input, .item = builder_item(builder, group)});
 }
@@ -134,7 +134,7 @@ static pk_error *kotlin_read(struct reading *reading)
     if (reading->path != reading->origin && span_take(&path, reading->origin))
         within = span_from(path, span_starts(path, "/"));
     uint32_t input, group = group_node(reading, &input);
-    struct item file = {ITEM_FILE, builder_string(builder, reading->path), .object = builder_text(builder, within)};
+    struct item file = {ITEM_FILE, builder_string(builder, reading->path), .key = builder_text(builder, within)};
     uint32_t node = builder_node(builder, (struct node){input, group, .item = builder_item(builder, file)});
     for (uint32_t metric = METRIC_LINES; metric <= METRIC_BLANK; metric++)
         builder_amount(builder, node, metric, counts[metric]);
@@ -147,12 +147,12 @@ static pk_error *kotlin_read(struct reading *reading)
     return reading_check(reading, lines.number);
 }
 
-static enum bid kotlin_bid(const struct glimpse *glimpse)
+static enum bid kotlin_bid(const struct peek *peek)
 {
-    struct span path = span_of(glimpse->path);
+    struct span path = span_of(peek->path);
     if (!span_take_end(&path, ".gz") && !span_take_end(&path, ".xz"))
         span_take_end(&path, ".zst");
-    return !glimpse->is_directory && (span_ends(path, ".kt") || span_ends(path, ".kts")) ? BID_CERTAIN : BID_NONE;
+    return !peek->is_directory && (span_ends(path, ".kt") || span_ends(path, ".kts")) ? BID_CERTAIN : BID_NONE;
 }
 
 const struct reader kotlin_reader = {FORMAT_BIT(FORMAT_KOTLIN), .bid = kotlin_bid, .read = kotlin_read};

@@ -56,7 +56,7 @@ static void add_row(struct log *log, struct gcc *gcc, struct span name, struct t
     bool overlaps =
         *name.at == '|' || span_is(name, "callgraph functions expansion") || span_is(name, "callgraph ipa passes");
     struct item item = {ITEM_PASS, builder_text(builder, name),
-                        .object = builder_string(builder, is_phase ? PHASE_REPORT : VARIABLE_REPORT),
+                        .group = builder_string(builder, is_phase ? PHASE_REPORT : VARIABLE_REPORT),
                         .flags = is_phase ? ITEM_IN_TREE : ITEM_MAIN | (overlaps ? ITEM_WRAPPER : 0U)};
     timers_row(builder, builder_item(builder, item), times);
     gcc->phase_count += is_phase;

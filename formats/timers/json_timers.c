@@ -28,13 +28,14 @@ static void on_value(void *context, unsigned depth, struct span key, struct span
     timers->number.len = 0;
     text_add(&timers->number, value);
     double seconds = strtod(text_string(&timers->number), NULL);
-    if (!metric || !key.len || !builder_need(builder, !timers->number.failed) || !builder_fits(builder, seconds < 9e9))
+    if (!metric || !key.len || !builder_allocated(builder, !timers->number.failed) ||
+        !builder_fits(builder, seconds < 9e9))
         return;
     int64_t time = seconds > 0 ? llround(seconds * SECOND) : 0;
-    struct item item = {ITEM_PASS, builder_text(builder, key), .object = builder_text(builder, group),
+    struct item item = {ITEM_PASS, builder_text(builder, key), .group = builder_text(builder, group),
                         .flags = span_is(group, "pass") ? timers_pass_flags(key) : 0};
     builder_amount(builder, builder_node(builder, (struct node){.item = builder_item(builder, item)}), metric, time);
-    timers_whole(builder, log_input(timers->log, FORMAT_LLVM, MICROSECOND), item.object,
+    timers_whole(builder, log_input(timers->log, FORMAT_LLVM, MICROSECOND), item.group,
                  metric == METRIC_TIME && !(item.flags & ITEM_WRAPPER) ? time : 0);
 }
 
@@ -59,11 +60,11 @@ static bool json_timers_line(struct log *log, void *state, struct span line)
         timers->json = (struct json){timers, .scalar = on_value};
         timers->first_line = log->lines.number;
         if (*line.at != '{') /* the object opened on an earlier line */
-            builder_need(log->builder, json_feed(&timers->json, span_of("{")));
+            builder_allocated(log->builder, json_feed(&timers->json, span_of("{")));
     }
     /* Without its line end, a number that was cut is never taken for whole. */
-    builder_need(log->builder, json_feed(&timers->json, line) &&
-                                   (log->lines.unterminated || json_feed(&timers->json, span_of("\n"))));
+    builder_allocated(log->builder, json_feed(&timers->json, line) &&
+                                        (log->lines.unterminated || json_feed(&timers->json, span_of("\n"))));
     if (timers->json.fault || timers->json.finished)
         json_timers_end(log, timers);
     return true;

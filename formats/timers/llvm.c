@@ -12,7 +12,7 @@ enum column { USER, SYSTEM, USER_AND_SYSTEM, WALL, COLUMNS };
 struct known_name {
     text_id report;
     uint32_t item, instance;
-    uint32_t level, twig;
+    uint32_t level, node;
     bool is_wrapper;
 };
 
@@ -128,7 +128,7 @@ static struct known_name describe_pass(struct builder *builder, const struct llv
     int64_t instance;
     bool numbered = span_take_last_number(&stem, &instance) && span_take_end(&stem, " #") && instance <= UINT32_MAX;
     name = numbered ? stem : name;
-    struct item item = {ITEM_PASS, builder_text(builder, name), .object = llvm->report,
+    struct item item = {ITEM_PASS, builder_text(builder, name), .group = llvm->report,
                         .flags = llvm->is_main ? timers_pass_flags(name) : 0};
     return (struct known_name){llvm->report, builder_item(builder, item), numbered ? (uint32_t)instance : 0,
                                .is_wrapper = item.flags & ITEM_WRAPPER};
@@ -137,15 +137,15 @@ static struct known_name describe_pass(struct builder *builder, const struct llv
 static struct known_name *find_pass(struct log *log, struct llvm *llvm, struct span name)
 {
     text_id id = strings_find(&llvm->spellings, name);
-    if (!id && !builder_need(log->builder,
-                             (id = strings_add(&llvm->spellings, name)) && vec_extend(&llvm->names, (size_t)id + 1)))
+    if (!id && !builder_allocated(log->builder, (id = strings_add(&llvm->spellings, name)) &&
+                                                    vec_extend(&llvm->names, (size_t)id + 1)))
         return NULL;
     struct known_name *pass = &llvm->names.at[id];
     if (pass->report != llvm->report)
         *pass = describe_pass(log->builder, llvm, name);
     if (!pass->level || pass->level != pending_task(&log->pending)->passes) {
         pass->level = pending_passes(&log->pending);
-        pass->twig = pending_twig(&log->pending, pass->level, pass->item, pass->instance);
+        pass->node = pending_node(&log->pending, pass->level, pass->item, pass->instance);
     }
     return pass;
 }
@@ -161,9 +161,9 @@ static void add_row(struct log *log, struct llvm *llvm, struct span name, const 
     const struct known_name *pass = find_pass(log, llvm, name);
     if (!pass)
         return;
-    struct twig *twig = pending_add(&log->pending, pass->twig, times[WALL]);
-    add_time(log->builder, &twig->user, times[USER]);
-    add_time(log->builder, &twig->system, times[SYSTEM]);
+    struct pending_node *node = pending_add(&log->pending, pass->node, times[WALL]);
+    add_time(log->builder, &node->user, times[USER]);
+    add_time(log->builder, &node->system, times[SYSTEM]);
     for (size_t column = 0; column < COLUMNS; column++)
         add_time(log->builder, &llvm->sums[column], times[column]);
     add_time(log->builder, &llvm->whole, pass->is_wrapper ? 0 : times[WALL]);
@@ -283,7 +283,8 @@ static bool llvm_line(struct log *log, void *state, struct span whole_line)
 static void llvm_run(struct log *log, void *state, struct span *block)
 {
     struct llvm *llvm = state;
-    while (block->len && *block->at == ' ' && llvm->state == ROWS && !llvm->prefix_len && !log->builder->failure) {
+    while (block->len && *block->at == ' ' && llvm->state == ROWS && !llvm->prefix_len &&
+           !builder_failed(log->builder)) {
         struct span rest = *block;
         if (!take_row(log, llvm, lines_take(&log->lines, &rest))) {
             log->lines.number--;

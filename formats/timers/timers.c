@@ -2,7 +2,7 @@
 
 void timers_whole(struct builder *builder, uint32_t input, text_id report, int64_t wall)
 {
-    struct metric metric = {report, FAMILY_PASSES, builder->facts.metrics.at[METRIC_TIME].unit, SECOND};
+    struct metric metric = {report, CONTENT_PASSES, builder_facts(builder)->metrics.at[METRIC_TIME].unit, SECOND};
     builder_whole(builder, input, builder_metric(builder, metric), wall);
 }
 

@@ -60,7 +60,7 @@ static uint32_t total_node(struct trace *trace, struct span name)
                                              {"Backend", "ExecuteCompiler"},
                                              {"Optimizer", "Backend"},
                                              {"CodeGenPasses", "Backend"}};
-    struct item item = {ITEM_PASS, builder_text(trace->builder, name), .object = trace->report,
+    struct item item = {ITEM_PASS, builder_text(trace->builder, name), .group = trace->report,
                         .flags = ITEM_MAIN | ITEM_NESTED};
     struct node node = {0};
     for (size_t i = 0; i < COUNT_OF(parents); i++)
@@ -89,7 +89,7 @@ static uint32_t detail_node(struct trace *trace, struct span event)
                                 span_starts(event, "Instantiate") || span_is(event, "CodeGen Function")))
         return 0;
     struct item item = {ITEM_DETAIL, builder_text(builder, demangle(text_span(&trace->detail), &trace->scratch)),
-                        trace->report, builder_text(builder, event), .flags = ITEM_NESTED};
+                        .group = trace->report, .category = builder_text(builder, event), .flags = ITEM_NESTED};
     return builder_node(builder, (struct node){.item = builder_item(builder, item)});
 }
 
@@ -133,15 +133,15 @@ static const char *find_start(struct span head)
 static pk_error *feed(struct trace *trace, struct json *json)
 {
     struct reading *reading = trace->reading;
-    const char *start = find_start(reading->glimpse->bytes);
-    size_t skipped = json->offset = start ? (size_t)(start - reading->glimpse->bytes.at) : 0;
+    const char *start = find_start(reading->peek->bytes);
+    size_t skipped = json->offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
     char buffer[64 << 10];
     for (size_t got = 1; got && !json->fault && !json->finished;) {
         TRY(source_read(reading->source, buffer, sizeof buffer, &got));
         size_t skip = skipped < got ? skipped : got;
         skipped -= skip;
-        NEED(json_feed(json, (struct span){buffer + skip, got - skip}));
-        NEED(!trace->name.failed && !trace->detail.failed && !trace->scratch.failed);
+        TRY_ALLOC(json_feed(json, (struct span){buffer + skip, got - skip}));
+        TRY_ALLOC(!trace->name.failed && !trace->detail.failed && !trace->scratch.failed);
         TRY(error_at(builder_check(trace->builder), "%s: byte %" PRIu64, reading->path, json->offset));
     }
     const char *fault = json->fault ? json->fault : json->finished ? NULL : "the trace is cut short";
@@ -173,9 +173,9 @@ static pk_error *trace_read(struct reading *reading)
     return error;
 }
 
-static enum bid trace_bid(const struct glimpse *glimpse)
+static enum bid trace_bid(const struct peek *peek)
 {
-    return glimpse->text.len && find_start(glimpse->bytes) ? BID_LIKELY : BID_NONE;
+    return peek->text.len && find_start(peek->bytes) ? BID_LIKELY : BID_NONE;
 }
 
 const struct reader trace_reader = {FORMAT_BIT(FORMAT_TIME_TRACE), .bid = trace_bid, .read = trace_read};

@@ -22,8 +22,9 @@ PK_API pk_error *pk_view(pk_profile *profile, const char *view, const pk_options
 PK_API pk_error *pk_diff(pk_profile *const *before, size_t before_count, pk_profile *const *after, size_t after_count,
                          const pk_options *options, pk_table **table);
 
-/* Lists what the library knows. `topic` is "views" (name, keys), "formats" (name, view), or the name of a view,
- * "diff", "runs" or "history" (column, meaning). Any other is PK_ERROR_USAGE. */
+/* Lists what the library knows. `topic` is "views" (name, keys), "formats" (name, view), "commands" for the
+ * help of each view (name, summary, examples, options, alias), or the name of a view, "diff", "runs" or "history"
+ * (column, meaning). Any other is PK_ERROR_USAGE. */
 PK_API pk_error *pk_describe(const char *topic, pk_table **table);
 
 /* How many rows there are. This and the other functions that read a table cannot fail. */

@@ -6,7 +6,7 @@ pk_error *callgraph_adjacency(struct callgraph *graph, enum direction direction,
 {
     uint32_t *first = arena_array(&graph->scratch, graph->nodes.len + 2, uint32_t);
     uint32_t *arcs = arena_array(&graph->scratch, graph->arcs.len, uint32_t);
-    NEED(first && arcs);
+    TRY_ALLOC(first && arcs);
     const struct graph_arc *arc = graph->arcs.at;
     for (size_t i = 0; i < graph->arcs.len; i++)
         first[2 + (direction == OUTGOING ? arc[i].caller : arc[i].callee)]++;
@@ -32,7 +32,7 @@ pk_error *callgraph_merge_arcs(struct callgraph *graph)
     TRY(callgraph_adjacency(graph, OUTGOING, &out));
     assert(out.first);
     struct graph_arc **latest = arena_array(&graph->scratch, graph->nodes.len, struct graph_arc *);
-    NEED(latest);
+    TRY_ALLOC(latest);
     for (uint32_t node = 0; node < graph->nodes.len; node++)
         FOR_ARCS (arc, graph, &out, node) {
             struct graph_arc *twin = latest[arc->callee];
@@ -113,7 +113,7 @@ pk_error *callgraph_components(struct callgraph *graph, const struct adjacency *
                            &search.low,     &search.next_arc,     &search.path,       &search.open};
     components->count = 0;
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        NEED(*arrays[i] = arena_array(&graph->scratch, graph->nodes.len + 1, uint32_t));
+        TRY_ALLOC(*arrays[i] = arena_array(&graph->scratch, graph->nodes.len + 1, uint32_t));
     for (uint32_t root = 0; root < graph->nodes.len; root++) {
         if (!search.order[root])
             enter(&search, root);

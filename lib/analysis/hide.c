@@ -54,13 +54,13 @@ static void charge_callers(struct hider *hider, uint32_t id, int64_t *orphaned)
         group->calls = amount_capped_sum(group->calls, amount_max(arc->calls, 0));
         group->arcs++;
     }
-    struct dealer dealer = {group->self, total_weight(group)};
+    struct apportioner apportioner = {group->self, total_weight(group)};
     FOR_ENTERING (arc, hider, id) {
         int64_t *self = is_hidden(hider, arc->caller) ? &hider->groups[hider->components.of[arc->caller]].self
                                                       : &hider->graph->nodes.at[arc->caller].self;
-        *self = amount_capped_sum(*self, deal(&dealer, weight(group, arc)));
+        *self = amount_capped_sum(*self, apportion(&apportioner, weight(group, arc)));
     }
-    *orphaned = amount_capped_sum(*orphaned, dealer.amount);
+    *orphaned = amount_capped_sum(*orphaned, apportioner.amount);
 }
 
 static int by_node(const void *a, const void *b)
@@ -82,9 +82,9 @@ static pk_error *find_ancestors(struct hider *hider, uint32_t id)
         double share = (double)weight(group, arc) / (double)total_weight(group);
         const struct group *above = &hider->groups[hider->components.of[arc->caller]];
         if (!is_hidden(hider, arc->caller))
-            NEED(vec_push(&hider->candidates, (struct ancestor){arc->caller, share}));
+            TRY_ALLOC(vec_push(&hider->candidates, (struct ancestor){arc->caller, share}));
         for (const struct ancestor *a = above->ancestors; a != above->ancestors + above->ancestor_count; a++)
-            NEED(vec_push(&hider->candidates, (struct ancestor){a->node, a->share * share}));
+            TRY_ALLOC(vec_push(&hider->candidates, (struct ancestor){a->node, a->share * share}));
     }
     struct ancestor *found = hider->candidates.at;
     size_t count = 0;
@@ -96,7 +96,7 @@ static pk_error *find_ancestors(struct hider *hider, uint32_t id)
             found[count++] = found[i];
     array_sort(found, count, sizeof *found, by_falling_share);
     group->ancestor_count = count < MOST_ANCESTORS ? (uint32_t)count : MOST_ANCESTORS;
-    NEED(group->ancestors = arena_array(&hider->graph->scratch, group->ancestor_count, struct ancestor));
+    TRY_ALLOC(group->ancestors = arena_array(&hider->graph->scratch, group->ancestor_count, struct ancestor));
     for (size_t i = 0; i < group->ancestor_count; i++)
         group->ancestors[i] = found[i];
     return NULL;
@@ -123,7 +123,7 @@ static pk_error *bridge_arcs(struct hider *hider)
                                        from.node == arc.callee ? UNKNOWN : part_of(arc.cost, from.share),
                                        UNKNOWN,
                                        arc.flags | ARC_BRIDGE | (alone ? 0U : COST_ESTIMATED)};
-            NEED(vec_push(&graph->arcs, bridge));
+            TRY_ALLOC(vec_push(&graph->arcs, bridge));
         }
     }
     size_t kept = 0;
@@ -141,7 +141,7 @@ static pk_error *hide(struct hider *hider, int64_t *orphaned)
     TRY(callgraph_adjacency(graph, OUTGOING, &hider->out));
     TRY(callgraph_adjacency(graph, INCOMING, &hider->in));
     TRY(callgraph_components(graph, &hider->out, NODE_HIDDEN, &hider->components));
-    NEED(hider->groups = arena_array(&graph->scratch, components->count, struct group));
+    TRY_ALLOC(hider->groups = arena_array(&graph->scratch, components->count, struct group));
     for (uint32_t node = 0; node < graph->nodes.len; node++)
         if (is_hidden(hider, node)) {
             struct group *group = &hider->groups[components->of[node]];

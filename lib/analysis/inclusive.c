@@ -120,7 +120,7 @@ pk_error *callgraph_solve(struct callgraph *graph, enum arc_costs costs)
     TRY(callgraph_components(graph, &solver.out, 0, &solver.components));
     solver.groups = arena_array(&graph->scratch, components->count, struct group);
     solver.entering = arena_array(&graph->scratch, graph->nodes.len, int64_t);
-    NEED(solver.groups && solver.entering);
+    TRY_ALLOC(solver.groups && solver.entering);
     if (costs == ARCS_COUNTED)
         count_outside_calls(&solver);
     for (size_t i = 0; i < graph->nodes.len; i++) {

@@ -43,7 +43,7 @@ static pk_error *mark_roots(struct pruner *pruner)
     struct components components;
     TRY(callgraph_components(graph, &pruner->adjacency[OUTGOING], 0, &components));
     bool *called = arena_array(&graph->scratch, components.count, bool);
-    NEED(called);
+    TRY_ALLOC(called);
     for (const struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++)
         called[components.of[arc->callee]] |= components.of[arc->caller] != components.of[arc->callee];
     for (size_t node = 0; node < graph->nodes.len; node++)
@@ -109,7 +109,7 @@ static pk_error *keep_costliest(struct pruner *pruner)
 {
     struct callgraph *graph = pruner->graph;
     struct candidate *candidates = arena_array(&graph->scratch, graph->nodes.len, struct candidate);
-    NEED(candidates);
+    TRY_ALLOC(candidates);
     size_t count = find_candidates(pruner, pruner->pruning.min_node * pruner->basis, candidates);
     if (count <= 1 && pruner->pruning.never_bare)
         count = find_candidates(pruner, 0, candidates);
@@ -156,7 +156,7 @@ static pk_error *bridge_arcs(struct pruner *pruner)
     const struct graph_node *nodes = graph->nodes.at;
     uint32_t *anchors = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
     AUTO(vec_free) VEC(struct graph_arc) kept = {0};
-    NEED(anchors);
+    TRY_ALLOC(anchors);
     for (size_t i = 0; i < graph->arcs.len; i++) {
         struct graph_arc arc = graph->arcs.at[i];
         if (!(nodes[arc.callee].flags & NODE_KEPT) || !(nodes[arc.caller].flags & ELIGIBLE))
@@ -168,7 +168,7 @@ static pk_error *bridge_arcs(struct pruner *pruner)
             if (arc.caller == NO_NODE || arc.caller == arc.callee)
                 continue;
         }
-        NEED(vec_push(&kept, arc));
+        TRY_ALLOC(vec_push(&kept, arc));
     }
     for (graph->arcs.len = 0; graph->arcs.len < kept.len; graph->arcs.len++)
         graph->arcs.at[graph->arcs.len] = kept.at[graph->arcs.len];
@@ -203,7 +203,7 @@ pk_error *callgraph_prune(struct callgraph *graph, struct pruning pruning)
     struct pruner pruner = {graph, .pruning = pruning};
     pruner.queue = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
     pruner.steps = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
-    NEED(pruner.queue && pruner.steps);
+    TRY_ALLOC(pruner.queue && pruner.steps);
     TRY(callgraph_adjacency(graph, OUTGOING, &pruner.adjacency[OUTGOING]));
     TRY(callgraph_adjacency(graph, INCOMING, &pruner.adjacency[INCOMING]));
     TRY(select_nodes(&pruner));

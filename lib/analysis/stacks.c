@@ -64,7 +64,7 @@ static void choose_heads(struct unfolder *unfolder)
 
 /* Gives each arc the part of its callee's total that it carries, callees first, so that the graph has no cycle and
  * every figure adds up. What no arc carries stays in `total`, and makes the node a root. */
-static void conserve(struct unfolder *unfolder, struct dealer *dealers)
+static void conserve(struct unfolder *unfolder, struct apportioner *apportioners)
 {
     struct callgraph *graph = unfolder->graph;
     const struct components *components = &unfolder->components;
@@ -75,7 +75,7 @@ static void conserve(struct unfolder *unfolder, struct dealer *dealers)
             FOR_ARCS (arc, graph, &unfolder->out, node) {
                 uint32_t target = components->of[arc->callee];
                 if (target != id) {
-                    arc->cost = deal(&dealers[target], amount_max(arc->cost, 0));
+                    arc->cost = apportion(&apportioners[target], amount_max(arc->cost, 0));
                     arc->callee = unfolder->head[target];
                 } else {
                     arc->cost = unfolder->parent[arc->callee] == node ? unfolder->total[arc->callee] : 0;
@@ -86,7 +86,7 @@ static void conserve(struct unfolder *unfolder, struct dealer *dealers)
         }
         /* A signal handler or a thread's first function costs more than its arcs show; a rounding error does not. */
         int64_t total = unfolder->total[unfolder->head[id]], paid = unfolder->entering[unfolder->head[id]];
-        dealers[id] = (struct dealer){total, paid < total - total / 100 ? total : paid};
+        apportioners[id] = (struct apportioner){total, paid < total - total / 100 ? total : paid};
     }
 }
 
@@ -94,23 +94,25 @@ static pk_error *unfold(struct unfolder *unfolder, struct frame root, int64_t le
 {
     const struct callgraph *graph = unfolder->graph;
     AUTO(vec_free) frame_vec waiting = {0};
-    NEED(vec_push(&waiting, root));
+    TRY_ALLOC(vec_push(&waiting, root));
     while (waiting.len) {
         struct frame frame = waiting.at[--waiting.len];
-        struct dealer dealer = {frame.total, unfolder->total[frame.node]};
+        struct apportioner apportioner = {frame.total, unfolder->total[frame.node]};
         frame.self = frame.total;
-        deal(&dealer, graph->nodes.at[frame.node].self); /* first, so that rounding does not push a unit down a chain */
+        apportion(&apportioner,
+                  graph->nodes.at[frame.node].self); /* first, so that rounding does not push a unit down a chain */
         FOR_ARCS (arc, graph, &unfolder->out, frame.node) {
-            int64_t share = deal(&dealer, arc->cost);
+            int64_t share = apportion(&apportioner, arc->cost);
             if (share < least || frame.depth + 1 == DEEPEST_BRANCH) {
                 if (share < least / 2)
                     break; /* the arcs fall by cost */
                 continue;
             }
             frame.self -= share;
-            NEED(vec_push(&waiting, (struct frame){(uint32_t)frames->len, arc->callee, frame.depth + 1, 0, share}));
+            TRY_ALLOC(
+                vec_push(&waiting, (struct frame){(uint32_t)frames->len, arc->callee, frame.depth + 1, 0, share}));
         }
-        NEED(vec_push(frames, frame));
+        TRY_ALLOC(vec_push(frames, frame));
     }
     return NULL;
 }
@@ -133,18 +135,18 @@ pk_error *callgraph_stacks(struct callgraph *graph, double least_branch, frame_v
     unfolder.order = arena_array(&graph->scratch, count, uint32_t);
     unfolder.entering = arena_array(&graph->scratch, count, int64_t);
     unfolder.total = arena_array(&graph->scratch, count, int64_t);
-    struct dealer *dealers = arena_array(&graph->scratch, count, struct dealer);
-    NEED(!graph->scratch.failed);
+    struct apportioner *apportioners = arena_array(&graph->scratch, count, struct apportioner);
+    TRY_ALLOC(!graph->scratch.failed);
     choose_heads(&unfolder);
     for (uint32_t id = 0; id < unfolder.components.count; id++)
         span_cycle(&unfolder, id);
-    conserve(&unfolder, dealers);
+    conserve(&unfolder, apportioners);
     TRY(callgraph_merge_arcs(graph));
     TRY(order_arcs(&unfolder));
     int64_t least = amount_max((int64_t)(least_branch * (double)graph->total), 1);
     for (uint32_t id = unfolder.components.count; id--;)
-        if (dealers[id].amount > 0)
-            TRY(unfold(&unfolder, (struct frame){NO_NODE, unfolder.head[id], .total = dealers[id].amount}, least,
+        if (apportioners[id].amount > 0)
+            TRY(unfold(&unfolder, (struct frame){NO_NODE, unfolder.head[id], .total = apportioners[id].amount}, least,
                        frames));
     return NULL;
 }

@@ -17,7 +17,7 @@ typedef VEC(struct frame) frame_vec;
 #define LEAST_BRANCH 0.0001
 enum { DEEPEST_BRANCH = 1000 };
 
-/* Each function's cost is dealt out to its callers' stacks in proportion to their arcs, so the frames' self costs add
+/* Each function's cost is shared out to its callers' stacks in proportion to their arcs, so the frames' self costs add
  * up to the total exactly. A cycle is opened into a tree along its heaviest arcs. The graph's arcs are overwritten.
  * No cost may be negative. */
 pk_error *callgraph_stacks(struct callgraph *graph, double least_branch, frame_vec *frames);

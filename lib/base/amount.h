@@ -54,16 +54,16 @@ static inline int64_t amount_or_zero(int64_t amount)
     return amount == UNKNOWN ? 0 : amount;
 }
 
-/* Deals an amount out by weight, so that the shares add up to it exactly. */
-struct dealer {
+/* Shares an amount out by weight, so that the shares add up to it exactly. */
+struct apportioner {
     int64_t amount, weight; /* what is left of each */
 };
 
-static inline int64_t deal(struct dealer *dealer, int64_t weight)
+static inline int64_t apportion(struct apportioner *apportioner, int64_t weight)
 {
-    weight = amount_min(weight, dealer->weight);
-    int64_t share = amount_share(dealer->amount, weight, dealer->weight);
-    dealer->amount -= share;
-    dealer->weight -= weight;
+    weight = amount_min(weight, apportioner->weight);
+    int64_t share = amount_share(apportioner->amount, weight, apportioner->weight);
+    apportioner->amount -= share;
+    apportioner->weight -= weight;
     return share;
 }

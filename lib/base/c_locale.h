@@ -11,7 +11,7 @@
 
 #define USE_C_LOCALE                                                                                                   \
     AUTO(c_locale_leave) locale_t host_locale_ = c_locale_enter();                                                     \
-    NEED(host_locale_)
+    TRY_ALLOC(host_locale_)
 
 /* Returns the locale that was in use, or 0. */
 locale_t c_locale_enter(void);

@@ -19,7 +19,7 @@
     } while (0)
 
 /* Returns "out of memory" unless an allocation worked. */
-#define NEED(allocated)                                                                                                \
+#define TRY_ALLOC(allocated)                                                                                           \
     do {                                                                                                               \
         if (!(allocated))                                                                                              \
             return error_no_memory();                                                                                  \

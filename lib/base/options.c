@@ -8,49 +8,50 @@
 
 enum kind { SWITCH, COUNT, POSITIVE, PERCENT, STRING, LIST, COMMAS, PATTERN, ALL_OF, ANY_OF };
 
-#define FIELD(name) offsetof(pk_options, name), sizeof(((pk_options *)0)->name)
+#define FIELD(name) .offset = offsetof(pk_options, name), .size = sizeof(((pk_options *)0)->name)
 
 static const struct option {
     const char *name;
     enum kind kind;
     size_t offset, size;
+    bool derives; /* what is derived from the facts depends on it */
 } table[] = {
-    {"all", SWITCH, FIELD(all)},
-    {"by", STRING, FIELD(by)},
-    {"color", SWITCH, FIELD(color)},
-    {"columns", COMMAS, FIELD(columns)},
-    {"context", COUNT, FIELD(context)},
-    {"db", STRING, FIELD(db)},
-    {"debug-dir", LIST, FIELD(debug_dirs)},
-    {"depth", COUNT, FIELD(depth)},
-    {"exclude", PATTERN, FIELD(exclude)},
-    {"fail-if", ANY_OF, FIELD(fail_if)},
-    {"focus", PATTERN, FIELD(focus)},
-    {"force", SWITCH, FIELD(force)},
-    {"format", STRING, FIELD(format)},
-    {"full-names", SWITCH, FIELD(full_names)},
-    {"hide", PATTERN, FIELD(hide)},
-    {"ignore", PATTERN, FIELD(ignore)},
-    {"inclusive", SWITCH, FIELD(inclusive)},
-    {"keep-contexts", SWITCH, FIELD(keep_contexts)},
-    {"label", STRING, FIELD(label)},
-    {"match", PATTERN, FIELD(match)},
-    {"metric", STRING, FIELD(metric)},
-    {"min-edge", PERCENT, FIELD(min_edge)},
-    {"min-node", PERCENT, FIELD(min_node)},
-    {"name", LIST, FIELD(names)},
-    {"no-overhead", SWITCH, FIELD(no_overhead)},
-    {"rate", POSITIVE, FIELD(rate)},
-    {"screen", SWITCH, FIELD(screen)},
-    {"sort", COMMAS, FIELD(sort)},
-    {"source-dir", LIST, FIELD(source_dirs)},
-    {"strict", SWITCH, FIELD(strict)},
-    {"task", STRING, FIELD(task)},
-    {"top", COUNT, FIELD(top)},
-    {"trend", SWITCH, FIELD(trend)},
-    {"view", STRING, FIELD(view)},
-    {"where", ALL_OF, FIELD(where)},
-    {"width", COUNT, FIELD(width)},
+    {.name = "all", .kind = SWITCH, FIELD(all)},
+    {.name = "by", .kind = STRING, FIELD(by)},
+    {.name = "color", .kind = SWITCH, FIELD(color)},
+    {.name = "columns", .kind = COMMAS, FIELD(columns)},
+    {.name = "context", .kind = COUNT, FIELD(context)},
+    {.name = "db", .kind = STRING, FIELD(db)},
+    {.name = "debug-dir", .kind = LIST, FIELD(debug_dirs)},
+    {.name = "depth", .kind = COUNT, FIELD(depth)},
+    {.name = "exclude", .kind = PATTERN, FIELD(exclude)},
+    {.name = "fail-if", .kind = ANY_OF, FIELD(fail_if)},
+    {.name = "focus", .kind = PATTERN, FIELD(focus)},
+    {.name = "force", .kind = SWITCH, FIELD(force)},
+    {.name = "format", .kind = STRING, FIELD(format)},
+    {.name = "full-names", .kind = SWITCH, FIELD(full_names)},
+    {.name = "hide", .kind = PATTERN, FIELD(hide), .derives = true},
+    {.name = "ignore", .kind = PATTERN, FIELD(ignore)},
+    {.name = "inclusive", .kind = SWITCH, FIELD(inclusive)},
+    {.name = "keep-contexts", .kind = SWITCH, FIELD(keep_contexts), .derives = true},
+    {.name = "label", .kind = STRING, FIELD(label)},
+    {.name = "match", .kind = PATTERN, FIELD(match)},
+    {.name = "metric", .kind = STRING, FIELD(metric), .derives = true},
+    {.name = "min-edge", .kind = PERCENT, FIELD(min_edge)},
+    {.name = "min-node", .kind = PERCENT, FIELD(min_node)},
+    {.name = "name", .kind = LIST, FIELD(names)},
+    {.name = "no-overhead", .kind = SWITCH, FIELD(no_overhead), .derives = true},
+    {.name = "rate", .kind = POSITIVE, FIELD(rate), .derives = true},
+    {.name = "screen", .kind = SWITCH, FIELD(screen)},
+    {.name = "sort", .kind = COMMAS, FIELD(sort)},
+    {.name = "source-dir", .kind = LIST, FIELD(source_dirs)},
+    {.name = "strict", .kind = SWITCH, FIELD(strict)},
+    {.name = "task", .kind = STRING, FIELD(task), .derives = true},
+    {.name = "top", .kind = COUNT, FIELD(top)},
+    {.name = "trend", .kind = SWITCH, FIELD(trend)},
+    {.name = "view", .kind = STRING, FIELD(view)},
+    {.name = "where", .kind = ALL_OF, FIELD(where)},
+    {.name = "width", .kind = COUNT, FIELD(width)},
 };
 
 static const pk_options defaults = {
@@ -70,10 +71,24 @@ pk_options options_unfiltered(const pk_options *options)
     return plain;
 }
 
+void options_describe_deriving(const pk_options *options, struct text *text)
+{
+    for (const struct option *option = table; option < table + COUNT_OF(table); option++) {
+        const void *field = (const char *)options + option->offset;
+        if (!option->derives)
+            continue;
+        if (option->kind < STRING)
+            text_add(text, (struct span){.at = field, .len = option->size});
+        else if (*(const char *const *)field)
+            text_put(text, *(const char *const *)field);
+        text_char(text, '\0');
+    }
+}
+
 pk_error *pk_options_new(pk_options **options)
 {
     *options = malloc(sizeof **options);
-    NEED(*options);
+    TRY_ALLOC(*options);
     **options = defaults;
     return NULL;
 }
@@ -122,7 +137,7 @@ static pk_error *set_string(pk_options *options, const struct option *option, co
     else
         text_printf(&joined, "%s%c%s", *field, option->kind == LIST ? '\n' : option->kind == COMMAS ? ',' : '|', value);
     const char *copy = arena_copy(&options->values, text_span(&joined));
-    NEED(copy && !joined.failed);
+    TRY_ALLOC(copy && !joined.failed);
     *field = copy;
     return NULL;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/error.h"
+#include "base/text.h"
 
 enum { NOT_GIVEN = -1 };
 
@@ -45,6 +45,9 @@ const pk_options *options_or_defaults(const pk_options *options);
 
 /* A shallow copy that keeps how figures are derived, and has no say on which rows or columns are shown. */
 pk_options options_unfiltered(const pk_options *options);
+
+/* Adds bytes that differ if, and only if, an option differs on which the derived tables depend. */
+void options_describe_deriving(const pk_options *options, struct text *text);
 
 /* Sends a note to the host. */
 void note(const pk_options *options, const char *format, ...) PRINTF_LIKE(2);

@@ -5,7 +5,7 @@ pk_error *pattern_compile(struct pattern *pattern, const char *option, const cha
     if (!source)
         return NULL;
     int status = regcomp(&pattern->compiled, source, REG_EXTENDED | REG_NOSUB);
-    NEED(status != REG_ESPACE);
+    TRY_ALLOC(status != REG_ESPACE);
     if (status != 0) {
         char reason[128];
         regerror(status, &pattern->compiled, reason, sizeof reason);

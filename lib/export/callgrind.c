@@ -60,7 +60,7 @@ pk_error *export_callgrind(struct flow *flow, const pk_options *options, struct 
     struct writer writer = {flow, &sink->out, arena_array(&graph->scratch, flow->facts->strings.texts.len, uint8_t)};
     struct adjacency out;
     int64_t total = 0;
-    NEED(writer.defined);
+    TRY_ALLOC(writer.defined);
     TRY(callgraph_adjacency(graph, OUTGOING, &out));
     add_header(&writer);
     for (uint32_t node = 0; node < graph->nodes.len && sink_drain(sink); node++) {

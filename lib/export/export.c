@@ -3,16 +3,6 @@
 #include "base/c_locale.h"
 #include "profkit/export.h"
 
-static pk_error *note_other_metrics(const struct flow *flow, const pk_options *options)
-{
-    AUTO(vec_free) id_vec metrics = {0};
-    TRY(profile_metrics(flow->facts, &metrics));
-    if (metrics.len > 1 && !options->metric)
-        note(options, "of the profile's %zu events only %s is exported; --metric picks another", metrics.len,
-             flow_text(flow, flow->basis.metric).at);
-    return NULL;
-}
-
 pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *options, pk_write_fn *write,
                     void *context)
 {
@@ -27,8 +17,10 @@ pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *o
             continue;
         AUTO(flow_free) struct flow flow = {0};
         struct sink sink = {write, .context = context};
-        TRY(flow_load(profile, "export", options, NODE_FOR_EACH_ITEM, &flow));
-        TRY(note_other_metrics(&flow, options));
+        TRY(flow_load(profile, options, NODE_FOR_EACH_ITEM, &flow));
+        if (flow.metric_count > 1 && !options->metric)
+            note(options, "of the profile's %zu events only %s is exported; --metric picks another", flow.metric_count,
+                 flow_text(&flow, flow.basis.metric).at);
         pk_error *error = writers[i].write(&flow, options, &sink);
         if (!error)
             return sink_finish(&sink);

@@ -1,31 +1,6 @@
 #include "export/flow.h"
 
-/* The whole graph is wanted, so it is taken as it is solved: a trip through the tables would select nothing, and take
- * as long as reading the profile. */
-static pk_error *load_calls(pk_profile *profile, const pk_options *options, struct flow *flow)
-{
-    const struct deriving deriving = {&profile->builder, flow->facts, .options = options};
-    struct callgraph *graph = &flow->graph;
-    TRY(derive_callgraph(&deriving, graph, &flow->basis));
-    uint32_t *kept_as = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
-    NEED(kept_as && vec_reserve(&flow->labels, graph->nodes.len));
-    for (size_t i = 0; i < graph->nodes.len; i++) {
-        struct graph_node node = graph->nodes.at[i];
-        const struct item *item = &flow->facts->items.at[node.item];
-        if (node.flags & NODE_HIDDEN)
-            continue;
-        node.flags &= COST_ESTIMATED;
-        kept_as[i] = (uint32_t)flow->labels.len;
-        graph->nodes.at[flow->labels.len] = node;
-        flow->labels.at[flow->labels.len++] =
-            (struct flow_label){node_name(&deriving, &node), item->file, item->object, .line = item->line};
-    }
-    graph->nodes.len = flow->labels.len;
-    for (struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++)
-        *arc =
-            (struct graph_arc){kept_as[arc->caller], kept_as[arc->callee], arc->calls, arc->cost, UNKNOWN, arc->flags};
-    return builder_check(&profile->builder);
-}
+#include <assert.h>
 
 struct tree_node {
     text_id kind, name;
@@ -51,30 +26,32 @@ static pk_error *add_frame(struct tree_loader *loader, struct frame frame, int64
     node->inclusive = amount_capped_sum(node->inclusive, outermost ? frame.total : 0);
     node->calls = count == UNKNOWN || !outermost ? node->calls : amount_capped_sum(amount_or_zero(node->calls), count);
     if (frame.depth)
-        NEED(vec_push(&flow->graph.arcs, (struct graph_arc){flow->frames.at[frame.parent].node, frame.node, count,
-                                                            outermost ? frame.total : UNKNOWN, .outermost = UNKNOWN}));
-    NEED(vec_push(&loader->stack, (uint32_t)flow->frames.len) && vec_push(&flow->frames, frame));
+        TRY_ALLOC(
+            vec_push(&flow->graph.arcs, (struct graph_arc){flow->frames.at[frame.parent].node, frame.node, count,
+                                                           outermost ? frame.total : UNKNOWN, .outermost = UNKNOWN}));
+    TRY_ALLOC(vec_push(&loader->stack, (uint32_t)flow->frames.len) && vec_push(&flow->frames, frame));
     return NULL;
 }
 
-static pk_error *load_branches(pk_profile *profile, struct tree_loader *loader, enum tree_nodes nodes)
+static pk_error *load_branches(pk_profile *profile, struct tree_loader *loader, unsigned part)
 {
     struct flow *flow = loader->flow;
+    bool by_branch = flow->style.is_tree && flow->nodes == NODE_FOR_EACH_BRANCH;
     AUTO(db_finalize) sqlite3_stmt *row = NULL;
     /* The time in no child is the parent's own here. */
     pk_error *error =
         db_prepare(profile->db, &row,
-                   "SELECT id, kind, name, depth, total, count, item FROM branch WHERE part = %d AND kind != %u",
-                   flow->part, strings_find(&flow->facts->strings, span_of("other")));
+                   "SELECT id, kind, name, depth, total, count, item FROM branch WHERE part = %u AND kind != %u", part,
+                   strings_find(&flow->facts->strings, span_of("other")));
     while (db_next(row, &error)) {
-        struct tree_node key = {db_id(row, 1), db_id(row, 2),
-                                .branch = nodes == NODE_FOR_EACH_BRANCH ? db_id(row, 0) : 0};
+        struct tree_node key = {db_id(row, 1), db_id(row, 2), .branch = by_branch ? db_id(row, 0) : 0};
         uint32_t id = set_add(&loader->nodes, &key);
-        const struct item *item = &flow->facts->items.at[flow->part == PART_LEAK_TREE ? db_id(row, 6) : 0];
-        NEED(id);
+        const struct item *item = &flow->facts->items.at[flow->style.names_code ? db_id(row, 6) : 0];
+        TRY_ALLOC(id);
         if (id > flow->graph.nodes.len)
-            NEED(vec_push(&flow->graph.nodes, (struct graph_node){.calls = UNKNOWN, .item = db_id(row, 0)}) &&
-                 vec_push(&flow->labels, (struct flow_label){key.name, item->file, item->object, .kind = key.kind}));
+            TRY_ALLOC(
+                vec_push(&flow->graph.nodes, (struct graph_node){.calls = UNKNOWN, .item = db_id(row, 0)}) &&
+                vec_push(&flow->labels, (struct flow_label){key.name, item->file, item->object, .kind = key.kind}));
         TRY(add_frame(loader, (struct frame){.node = id - 1, .depth = db_id(row, 3), .total = db_amount(row, 4)},
                       db_amount(row, 5)));
     }
@@ -85,29 +62,31 @@ static pk_error *load_branches(pk_profile *profile, struct tree_loader *loader, 
 static pk_error *share_out(struct flow *flow)
 {
     struct frame *frames = flow->frames.at;
-    struct dealer *dealers = arena_array(&flow->graph.scratch, flow->frames.len, struct dealer);
-    NEED(dealers);
+    struct apportioner *apportioners = arena_array(&flow->graph.scratch, flow->frames.len, struct apportioner);
+    TRY_ALLOC(apportioners);
     for (size_t i = 0; i < flow->frames.len; i++)
         if (frames[i].parent != NO_NODE)
-            dealers[frames[i].parent].weight = amount_capped_sum(dealers[frames[i].parent].weight, frames[i].total);
+            apportioners[frames[i].parent].weight =
+                amount_capped_sum(apportioners[frames[i].parent].weight, frames[i].total);
     for (size_t i = 0; i < flow->frames.len; i++) {
         int64_t stated = frames[i].total;
         if (frames[i].parent != NO_NODE)
-            frames[i].total = deal(&dealers[frames[i].parent], stated);
-        dealers[i] = (struct dealer){frames[i].total, amount_max(dealers[i].weight, stated)};
+            frames[i].total = apportion(&apportioners[frames[i].parent], stated);
+        apportioners[i] = (struct apportioner){frames[i].total, amount_max(apportioners[i].weight, stated)};
     }
     for (size_t i = 0; i < flow->frames.len; i++)
-        flow->graph.nodes.at[frames[i].node].self += frames[i].self = dealers[i].amount;
+        flow->graph.nodes.at[frames[i].node].self += frames[i].self = apportioners[i].amount;
     return NULL;
 }
 
-static pk_error *load_tree(pk_profile *profile, const pk_options *options, struct flow *flow, enum tree_nodes nodes)
+pk_error *flow_from_tree(pk_profile *profile, const struct family *family, unsigned part, const pk_options *options,
+                         struct flow *flow)
 {
     struct tree_loader loader = {.flow = flow};
-    TRY(profile_derive(profile, flow->part, options));
-    TRY(profile_basis_of(profile, flow->part, &flow->basis));
+    TRY(profile_derive(profile, family, part, options));
+    TRY(profile_basis_of(profile, part, &flow->basis));
     flow->graph.total = flow->basis.total;
-    pk_error *error = load_branches(profile, &loader, nodes);
+    pk_error *error = load_branches(profile, &loader, part);
     set_free(&loader.nodes);
     vec_free(&loader.stack);
     TRY(error);
@@ -115,45 +94,32 @@ static pk_error *load_tree(pk_profile *profile, const pk_options *options, struc
     return callgraph_merge_arcs(&flow->graph);
 }
 
-static pk_error *explain_stackless(pk_profile *profile, const pk_options *options)
+const struct family *flow_family(const pk_profile *profile)
 {
-    int64_t branch;
-    TRY(db_value(profile->db, &branch, "SELECT id FROM branch WHERE part = %d AND item = 0", PART_LEAK_TREE));
-    if (branch != UNKNOWN)
-        note(options, NO_STACK " holds bytes that only the leak summary reports; run Valgrind with --leak-check=full "
-                               "--show-leak-kinds=definite,indirect,possible to see where they come from");
+    FOR_FAMILIES (family, profile->catalog)
+        if (family->load_flow && (family->contents & profile_facts(profile)->contents))
+            return family;
     return NULL;
 }
 
-pk_error *flow_load(pk_profile *profile, const char *command, const pk_options *options, enum tree_nodes nodes,
-                    struct flow *flow)
+pk_error *flow_load(pk_profile *profile, const pk_options *options, enum tree_nodes nodes, struct flow *flow)
 {
-    const struct need *need;
-    flow->facts = &profile->builder.facts;
-    unsigned families = flow->facts->families;
-    families = families & FAMILY_PROFILE ? FAMILY_PROFILE : families & FAMILY_BUILD ? FAMILY_BUILD : FAMILY_MEMCHECK;
-    flow->part = families == FAMILY_PROFILE ? PART_FUNCTIONS : families == FAMILY_BUILD ? PART_BUILD : PART_LEAK_TREE;
-    TRY(need_of(command, &need));
-    TRY(profile_require(profile, need, options));
-    facts_name_inputs(flow->facts, families, &flow->inputs);
+    *flow = (struct flow){.facts = profile_facts(profile), .nodes = nodes};
+    TRY(profile_require(profile, flow_requirement(profile->catalog), options));
+    const struct family *family = flow_family(profile);
+    assert(family);
+    facts_name_inputs(flow->facts, family->contents, &flow->inputs);
     text_string(&flow->inputs);
-    NEED(!flow->inputs.failed);
-    TRY(flow->part == PART_FUNCTIONS
-            ? load_calls(profile, options, flow)
-            : load_tree(profile, options, flow, flow->part == PART_LEAK_TREE ? NODE_FOR_EACH_ITEM : nodes));
-    if (flow->part == PART_LEAK_TREE)
-        TRY(explain_stackless(profile, options));
+    TRY_ALLOC(!flow->inputs.failed);
+    TRY(family->load_flow(profile, options, flow));
     if (flow->graph.nodes.len)
         return NULL;
-    return errorf(PK_ERROR_INPUT, "%s: %s; profkit %s shows what it has", flow->inputs.at,
-                  flow->part == PART_LEAK_TREE ? "no bytes leaked, so there are no allocation stacks"
-                                               : "it holds no cost that nests",
-                  flow->part == PART_LEAK_TREE ? "memcheck" : "info");
+    return errorf(PK_ERROR_INPUT, "%s: it holds no cost that nests; profkit info shows what it has", flow->inputs.at);
 }
 
 pk_error *flow_stacks(struct flow *flow, const pk_options *options, double least_branch)
 {
-    if (flow->part != PART_FUNCTIONS)
+    if (!flow->infers_stacks)
         return NULL;
     for (size_t i = 0; i < flow->graph.nodes.len; i++)
         if (flow->graph.nodes.at[i].self < 0)

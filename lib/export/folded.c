@@ -8,7 +8,7 @@ pk_error *export_folded(struct flow *flow, const pk_options *options, struct sin
     TRY(flow_stacks(flow, options, LEAST_BRANCH));
     for (size_t i = 0; i < flow->frames.len && sink_drain(sink); i++) {
         const struct frame *frame = &flow->frames.at[i];
-        NEED(vec_extend(&ends, (size_t)frame->depth + 1));
+        TRY_ALLOC(vec_extend(&ends, (size_t)frame->depth + 1));
         stack.len = frame->depth ? ends.at[frame->depth - 1] : 0;
         text_separate(&stack, ";");
         size_t start = stack.len;
@@ -17,7 +17,7 @@ pk_error *export_folded(struct flow *flow, const pk_options *options, struct sin
             if (stack.at[at] == ';')
                 stack.at[at] = ',';
         ends.at[frame->depth] = stack.len;
-        NEED(!stack.failed);
+        TRY_ALLOC(!stack.failed);
         if (!frame->self)
             continue;
         text_add(&sink->out, text_span(&stack));

@@ -92,7 +92,7 @@ static struct brief_name *brief_of(struct painter *painter, size_t node)
 {
     painter->name.len = painter->scratch.len = 0;
     text_printable(&painter->name, flow_text(&painter->flow, painter->flow.labels.at[node].name));
-    if (painter->flow.part == PART_BUILD)
+    if (!painter->flow.style.names_code)
         text_add(&painter->scratch, text_span(&painter->name));
     else
         name_brief(&painter->scratch, text_span(&painter->name));
@@ -105,7 +105,7 @@ static void add_cost(struct painter *painter, int64_t cost, bool estimated)
 {
     const struct flow *flow = &painter->flow;
     text_put(&painter->text, estimated ? "~" : "");
-    if (flow->part != PART_FUNCTIONS) {
+    if (flow->style.shows_amounts) {
         figure_cost(&painter->text, (double)cost / (double)flow->basis.scale, flow_text(flow, flow->basis.unit).at);
         text_put(&painter->text, ", ");
     }
@@ -114,11 +114,15 @@ static void add_cost(struct painter *painter, int64_t cost, bool estimated)
 
 static void add_count(struct painter *painter, int64_t count, const char *separator)
 {
-    if (count <= 0 || (count == 1 && painter->flow.part != PART_LEAK_TREE))
+    const char *counted = painter->flow.style.counted;
+    if (count <= 0 || (count == 1 && !counted))
         return;
     text_put(&painter->text, separator);
     figure_cost(&painter->text, (double)count, "");
-    text_put(&painter->text, painter->flow.part != PART_LEAK_TREE ? "×" : count == 1 ? " block" : " blocks");
+    if (counted)
+        text_printf(&painter->text, " %s%s", counted, count == 1 ? "" : "s");
+    else
+        text_put(&painter->text, "×");
 }
 
 static const char *keep_text(struct painter *painter)
@@ -133,7 +137,7 @@ static void add_figures(struct painter *painter, const struct graph_node *node)
     if (painter->flow.graph.total <= 0)
         return;
     int64_t inclusive = amount_max(node->inclusive, node->self);
-    bool shows_self = painter->flow.part == PART_FUNCTIONS && share_of(painter, node->self) >= 0.0005;
+    bool shows_self = painter->flow.style.shows_self && share_of(painter, node->self) >= 0.0005;
     text_char(&painter->text, '\n');
     if (!shows_self || share_of(painter, inclusive - node->self) >= 0.0005) {
         add_cost(painter, inclusive, node->flags & COST_ESTIMATED);
@@ -152,8 +156,8 @@ static pk_error *paint_node(struct painter *painter, size_t at)
     const struct graph_node *node = &painter->flow.graph.nodes.at[at];
     const struct flow_label *described = &painter->flow.labels.at[at];
     const struct brief_name *brief = brief_of(painter, at);
-    NEED(brief);
-    bool ambiguous = brief->count > 1 && painter->flow.part != PART_BUILD;
+    TRY_ALLOC(brief);
+    bool ambiguous = brief->count > 1 && painter->flow.style.names_code;
     bool in_full = painter->options->full_names;
     name_shorten(&label, text_span(ambiguous || in_full ? &painter->name : &painter->scratch),
                  in_full ? TOOLTIP_WIDTH : LABEL_WIDTH);
@@ -165,7 +169,7 @@ static pk_error *paint_node(struct painter *painter, size_t at)
         text_printable(&painter->text, utf8_fit(span_base_name(flow_text(&painter->flow, place)), LINE_WIDTH));
     }
     add_figures(painter, node);
-    add_count(painter, painter->flow.part == PART_BUILD ? node->calls : 0, ", ");
+    add_count(painter, painter->flow.style.is_tree ? node->calls : 0, ", ");
     struct picture_node drawn = {node->item, keep_text(painter),
                                  .share = share_of(painter, amount_max(node->inclusive, node->self)),
                                  .self_share = share_of(painter, node->self)};
@@ -173,7 +177,7 @@ static pk_error *paint_node(struct painter *painter, size_t at)
     painter->text.len =
         painter->text.len > 4 * (size_t)TOOLTIP_WIDTH ? 0 : painter->text.len; /* marks that take no room */
     drawn.full_name = keep_text(painter);
-    NEED(!label.failed && vec_push(&painter->picture.nodes, drawn));
+    TRY_ALLOC(!label.failed && vec_push(&painter->picture.nodes, drawn));
     return NULL;
 }
 
@@ -184,14 +188,14 @@ static pk_error *paint_edge(struct painter *painter, const struct graph_arc *arc
     bool says_more = arc->cost != UNKNOWN && painter->flow.graph.total > 0 &&
                      share_of(painter, callee->inclusive - arc->cost) >= 0.0005;
     text_put(&painter->text, "  "); /* dot sets a label right against its edge */
-    says_more &= painter->flow.part != PART_BUILD;
+    says_more &= !painter->flow.style.is_tree;
     if (says_more)
         add_cost(painter, arc->cost, arc->flags & COST_ESTIMATED);
-    add_count(painter, painter->flow.part == PART_BUILD ? 0 : arc->calls, says_more ? "\n  " : "");
+    add_count(painter, painter->flow.style.is_tree ? 0 : arc->calls, says_more ? "\n  " : "");
     painter->text.len = span_trim_end(text_span(&painter->text)).len;
     struct picture_edge edge = {positions[arc->caller], positions[arc->callee], keep_text(painter),
                                 share_of(painter, arc->cost), arc->flags & ARC_BRIDGE};
-    NEED(vec_push(&painter->picture.edges, edge));
+    TRY_ALLOC(vec_push(&painter->picture.edges, edge));
     return NULL;
 }
 
@@ -211,22 +215,22 @@ static void paint_title(struct painter *painter)
     text_printable(&painter->name, utf8_fit(flow_text(flow, flow->basis.unit), LABEL_WIDTH));
     figure_amount(&painter->text, (double)flow->basis.total / (double)flow->basis.scale, text_string(&painter->name));
     text_printf(&painter->text, "%s; %zu of %zu %s\nfill: own cost; lines: cost with all below%s%s\n ",
-                flow->part == PART_LEAK_TREE ? " leaked" : "", painter->picture.nodes.len, flow->graph.nodes.len,
-                flow->part == PART_BUILD ? "tasks, phases and passes" : "functions", estimates ? "; ~ estimated" : "",
+                flow->style.after_total ? flow->style.after_total : "", painter->picture.nodes.len,
+                flow->graph.nodes.len, flow->style.nodes, estimates ? "; ~ estimated" : "",
                 bridges ? "; dashed: roughly, through others" : "");
     painter->picture.title = keep_text(painter);
-    painter->picture.sideways = flow->part == PART_BUILD;
+    painter->picture.sideways = flow->style.is_tree;
 }
 
 static pk_error *paint(struct painter *painter)
 {
     struct callgraph *graph = &painter->flow.graph;
     uint32_t *positions = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
-    NEED(positions);
+    TRY_ALLOC(positions);
     for (size_t i = 0; i < graph->nodes.len; i++)
         if (graph->nodes.at[i].flags & NODE_KEPT) {
             struct brief_name *brief = brief_of(painter, i);
-            NEED(brief);
+            TRY_ALLOC(brief);
             brief->count++;
         }
     for (size_t i = 0; i < graph->nodes.len; i++)
@@ -240,7 +244,8 @@ static pk_error *paint(struct painter *painter)
     for (size_t i = 0; i < graph->arcs.len; i++)
         TRY(paint_edge(painter, &graph->arcs.at[i], positions));
     paint_title(painter);
-    NEED(!painter->picture.text.failed && !painter->text.failed && !painter->name.failed && !painter->scratch.failed);
+    TRY_ALLOC(!painter->picture.text.failed && !painter->text.failed && !painter->name.failed &&
+              !painter->scratch.failed);
     return NULL;
 }
 
@@ -248,7 +253,7 @@ static pk_error *compose(struct painter *painter, pk_profile *profile)
 {
     const pk_options *options = painter->options;
     struct flow *flow = &painter->flow;
-    TRY(flow_load(profile, "graph", options, NODE_FOR_EACH_BRANCH, flow));
+    TRY(flow_load(profile, options, NODE_FOR_EACH_BRANCH, flow));
     TRY(mark_matches(flow, "--focus", options->focus, NODE_FOCUS));
     TRY(mark_matches(flow, "--ignore", options->ignore, NODE_IGNORED));
     if (options->min_node > 0)

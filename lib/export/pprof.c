@@ -72,7 +72,7 @@ static void encode(struct encoder *encoder, bool *written)
     put_number(&encoder->message, 2,
                add_string(encoder, span_of(span_among(span_of(unit), "nanoseconds bytes") ? unit : "count")));
     put_bytes(&encoder->profile, SAMPLE_TYPE, &encoder->message);
-    if (flow->part == PART_FUNCTIONS)
+    if (flow->infers_stacks)
         put_number(&encoder->profile, COMMENT,
                    add_string(encoder, span_of("profkit inferred these stacks from caller and callee pairs")));
     for (uint32_t at = 0; at < flow->frames.len; at++) {
@@ -89,8 +89,8 @@ static pk_error *compress_to(struct span bytes, struct sink *sink)
 {
     enum { GZIP_WRAPPER = 16, MEMORY_LEVEL = 8, STEP = 64 << 10 };
     z_stream stream = {0};
-    NEED(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, MEMORY_LEVEL,
-                      Z_DEFAULT_STRATEGY) == Z_OK);
+    TRY_ALLOC(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER, MEMORY_LEVEL,
+                           Z_DEFAULT_STRATEGY) == Z_OK);
     for (int status = Z_OK; status == Z_OK && sink_drain(sink) && text_reserve(&sink->out, STEP);) {
         stream.next_in = (const Bytef *)bytes.at;
         stream.avail_in = bytes.len < STEP ? (uInt)bytes.len : STEP;
@@ -109,7 +109,7 @@ pk_error *export_pprof(struct flow *flow, const pk_options *options, struct sink
     TRY(flow_stacks(flow, options, LEAST_BRANCH));
     struct encoder encoder = {.flow = flow};
     bool *written = arena_array(&flow->graph.scratch, flow->graph.nodes.len, bool);
-    NEED(written);
+    TRY_ALLOC(written);
     encode(&encoder, written);
     pk_error *error = encoder.profile.failed ? error_no_memory() : compress_to(text_span(&encoder.profile), sink);
     text_free(&encoder.profile);

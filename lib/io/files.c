@@ -36,13 +36,13 @@ pk_error *directory_list(const char *path, struct directory *directory)
         if (!is_directory && (stat(joined.at, &status) != 0 || !S_ISREG(status.st_mode)))
             continue;
         const char *copy = arena_copy(&directory->paths, text_span(&joined));
-        NEED(copy && !joined.failed);
-        NEED(vec_push(&directory->entries,
-                      (struct entry){copy, copy + joined.len - name.len, is_directory, status.st_mtim}));
+        TRY_ALLOC(copy && !joined.failed);
+        TRY_ALLOC(vec_push(&directory->entries,
+                           (struct entry){copy, copy + joined.len - name.len, is_directory, status.st_mtim}));
     }
     if (errno)
         return error_system(PK_ERROR_INPUT, path, "list", errno);
-    NEED(!joined.failed);
+    TRY_ALLOC(!joined.failed);
     array_sort(directory->entries.at, directory->entries.len, sizeof(struct entry), by_name);
     return NULL;
 }

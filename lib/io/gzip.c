@@ -32,7 +32,7 @@ static pk_error *gzip_read(struct source *source, char *buffer, size_t size, siz
             continue;
         }
         int status = inflate(stream, Z_NO_FLUSH);
-        NEED(status != Z_MEM_ERROR);
+        TRY_ALLOC(status != Z_MEM_ERROR);
         gzip->between_members = status == Z_STREAM_END;
         if (status == Z_STREAM_END)
             inflateReset(stream);
@@ -58,6 +58,6 @@ pk_error *gzip_start(struct source *source)
     struct gzip *gzip = calloc(1, sizeof *gzip);
     source->layer = &layer;
     source->state = gzip;
-    NEED(gzip && inflateInit2(&gzip->stream, MAX_WBITS + GZIP_WRAPPER) == Z_OK);
+    TRY_ALLOC(gzip && inflateInit2(&gzip->stream, MAX_WBITS + GZIP_WRAPPER) == Z_OK);
     return NULL;
 }

@@ -110,7 +110,7 @@ static pk_error *fill(struct lines *lines, size_t *whole)
     struct text *buffer = &lines->buffer;
     for (size_t got = 1; got;) {
         size_t searched = buffer->len;
-        NEED(text_reserve(buffer, READ_SIZE + LINES_SLACK));
+        TRY_ALLOC(text_reserve(buffer, READ_SIZE + LINES_SLACK));
         TRY(source_read(lines->source, buffer->at + searched, READ_SIZE, &got));
         buffer->len += unify_line_ends(buffer->at + searched, got, &lines->after_cr);
         memset(buffer->at + buffer->len, 0, LINES_SLACK + 1);

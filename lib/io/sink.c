@@ -22,7 +22,7 @@ pk_error *sink_finish(struct sink *sink)
     flush(sink);
     bool out_of_memory = sink->out.failed;
     text_free(&sink->out);
-    NEED(!out_of_memory);
+    TRY_ALLOC(!out_of_memory);
     return sink->failure ? error_system(PK_ERROR_OUTPUT, "the output", "write", sink->failure) : NULL;
 }
 

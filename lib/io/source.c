@@ -51,7 +51,7 @@ pk_error *source_head(struct source *source, struct span *head)
     struct text *ahead = &source->ahead;
     while (ahead->len < SOURCE_HEAD && !source->ended) {
         size_t got;
-        NEED(text_reserve(ahead, SOURCE_HEAD + 16 - ahead->len));
+        TRY_ALLOC(text_reserve(ahead, SOURCE_HEAD + 16 - ahead->len));
         TRY(read_layer(source, ahead->at + ahead->len, SOURCE_HEAD + 16 - ahead->len, &got));
         ahead->len += got;
     }
@@ -73,7 +73,7 @@ pk_error *source_read(struct source *source, char *buffer, size_t size, size_t *
 static pk_error *stack_layer(struct source **top, pk_error *(*start)(struct source *))
 {
     struct source *source = malloc(sizeof *source);
-    NEED(source);
+    TRY_ALLOC(source);
     *source = (struct source){.name = (*top)->name, .options = (*top)->options, .below = *top};
     *top = source;
     return start(source);
@@ -186,7 +186,7 @@ pk_error *source_whole(struct source *source, struct whole_file *whole)
                           "%s: over the limit of %d MiB for a piped or compressed file of this kind; "
                           "unpack it to a file first",
                           source->name, LIMIT_WHOLE_FILE >> 20);
-        NEED(text_reserve(&bytes, SOURCE_HEAD));
+        TRY_ALLOC(text_reserve(&bytes, SOURCE_HEAD));
         TRY(source_read(source, bytes.at + bytes.len, SOURCE_HEAD, &got));
     }
     *whole = (struct whole_file){bytes.at, bytes.len, false};

@@ -32,7 +32,7 @@ static pk_error *stop(struct source *source)
     const char *reason = archive_error_string(unpacker->archive);
     unpacker->read_error = NULL;
     unpacker->finished = true;
-    NEED(error || archive_errno(unpacker->archive) != ENOMEM);
+    TRY_ALLOC(error || archive_errno(unpacker->archive) != ENOMEM);
     if (!error && !unpacker->drained)
         return layer_corrupt(source, "the compressed stream", reason ? reason : "bad data");
     source->cut = "the compressed stream";
@@ -61,17 +61,17 @@ pk_error *xz_zstd_start(struct source *source)
     struct unpacker *unpacker = calloc(1, sizeof *unpacker);
     source->layer = &layer;
     source->state = unpacker;
-    NEED(unpacker);
+    TRY_ALLOC(unpacker);
     struct archive *archive = unpacker->archive = archive_read_new();
-    NEED(archive);
+    TRY_ALLOC(archive);
     unpacker->below = source->below;
     /* ARCHIVE_WARN would mean that libarchive was built without the library, and would run a program instead. */
     struct span head;
     TRY(source_head(source->below, &head));
     if ((*head.at == '\xFD' ? archive_read_support_filter_xz : archive_read_support_filter_zstd)(archive) != ARCHIVE_OK)
         return errorf(PK_ERROR_INPUT, "%s: this libarchive cannot decompress it; unpack it first", source->name);
-    NEED(archive_read_support_format_raw(archive) == ARCHIVE_OK &&
-         archive_read_support_format_empty(archive) == ARCHIVE_OK);
+    TRY_ALLOC(archive_read_support_format_raw(archive) == ARCHIVE_OK &&
+              archive_read_support_format_empty(archive) == ARCHIVE_OK);
     struct archive_entry *entry;
     int status = archive_read_open(archive, unpacker, NULL, supply, NULL);
     if (status == ARCHIVE_OK)

@@ -41,9 +41,9 @@ pk_error *load_path(struct load *load, const char *path)
         return load_file(load, path, path, NAMED);
     load->hint = NULL;
     TRY(load_directory(load, path, path, 0));
-    if (families_since(load, first_input) & load->families)
+    if (contents_since(load, first_input) & load->requirement.contents)
         return NULL;
-    return errorf(PK_ERROR_INPUT, "%s: the directory has %s%s%s", path, load->need->lacking,
+    return errorf(PK_ERROR_INPUT, "%s: the directory has %s%s%s", path, load->requirement.if_absent,
                   load->hint ? "; of one file, " : "", load->hint ? load->hint : "");
 }
 
@@ -60,21 +60,22 @@ static int newest_first(const void *a, const void *b)
 pk_error *load_newest(struct load *load, const char *path)
 {
     AUTO(directory_free) struct directory directory = {0};
-    AUTO(text_free) struct text reports = {0};
+    AUTO(text_free) struct text usual = {0};
     size_t first_input = load_facts(load)->inputs.len;
     TRY(directory_list(path, &directory));
-    if (load->families & FAMILY_TASKS)
-        TRY(directory_search(path_join(&reports, span_of(path), span_of("build/reports/profile")), &directory));
+    for (const struct format *format = formats; format < formats + FORMATS; format++)
+        if (format->usual_directory && (format->contents & load->requirement.contents))
+            TRY(directory_search(path_join(&usual, span_of(path), span_of(format->usual_directory)), &directory));
     array_sort(directory.entries.at, directory.entries.len, sizeof(struct entry), newest_first);
     for (const struct entry *entry = directory.entries.at; entry != directory.entries.at + directory.entries.len;
          entry++) {
         if (!entry->is_directory)
             TRY(load_file(load, entry->path, entry->path, CANDIDATE));
-        if (families_since(load, first_input) & load->families) {
+        if (contents_since(load, first_input) & load->requirement.contents) {
             note(load->options, "reading %s, the newest input here", entry->path);
             return NULL;
         }
     }
     return errorf(PK_ERROR_INPUT, "no input was named, and %s has %s",
-                  strcmp(path, ".") == 0 ? "the current directory" : path, load->need->lacking);
+                  strcmp(path, ".") == 0 ? "the current directory" : path, load->requirement.if_absent);
 }

@@ -6,11 +6,11 @@
 
 struct load {
     const pk_options *options;
-    const struct need *need; /* the first that was asked for, which words the errors */
-    unsigned families, details;
-    unsigned formats; /* those that --format allows */
+    const struct catalog *catalog;
+    struct requirement requirement; /* all that was asked for, in the words of the first */
+    unsigned formats;               /* those that --format allows */
     pk_profile *profile;
-    void *kept[READERS];
+    void *kept[MOST_READERS];
     id_vec empty_files; /* the names of those that were skipped */
     const char *hint;   /* the last reason that a reader gave for finding nothing */
     pk_error *damage;   /* the first in a directory, which is the error if all its files are damaged */
@@ -43,5 +43,5 @@ static inline const struct facts *load_facts(const struct load *load)
     return &load->profile->builder.facts;
 }
 
-/* The families of the inputs from this id on. */
-unsigned families_since(const struct load *load, size_t first_input);
+/* The contents of the inputs from this id on. */
+unsigned contents_since(const struct load *load, size_t first_input);

@@ -1,8 +1,10 @@
 /* The public loader: a list of requests, which are read together or as repetitions. */
+#include "load/loader.h"
+
 #include "base/c_locale.h"
 #include "io/files.h"
 #include "load/load.h"
-#include "model/store.h"
+#include "store/store.h"
 
 #include <stdlib.h>
 
@@ -18,17 +20,18 @@ typedef VEC(struct request) request_vec;
 
 struct pk_loader {
     const pk_options *options;
-    const struct need *need;
-    unsigned families, details;
+    const struct catalog *catalog;
+    struct requirement requirement; /* without contents until a view is wanted */
     request_vec requests;
     struct arena names;
-    bool sorted_out; /* for pk_loader_next(), as are the rest */
+    bool has_repetitions; /* for pk_loader_next(), as are the rest */
     size_t next, given;
 };
 
-pk_error *pk_loader_new(const pk_options *options, pk_loader **loader)
+pk_error *loader_new(const struct catalog *catalog, const pk_options *options, pk_loader **loader)
 {
-    NEED(*loader = calloc(1, sizeof **loader));
+    TRY_ALLOC(*loader = calloc(1, sizeof **loader));
+    (*loader)->catalog = catalog;
     (*loader)->options = options_or_defaults(options);
     return NULL;
 }
@@ -42,20 +45,23 @@ void pk_loader_free(pk_loader *loader)
     free(loader);
 }
 
-pk_error *pk_loader_want(pk_loader *loader, const char *view)
+void loader_require(pk_loader *loader, struct requirement requirement)
 {
-    const struct need *need;
-    TRY(need_of(view, &need));
-    loader->need = loader->need ? loader->need : need;
-    loader->families |= need->families;
-    loader->details |= need->details;
-    return NULL;
+    if (!loader->requirement.contents)
+        loader->requirement.if_absent = requirement.if_absent;
+    loader->requirement.contents |= requirement.contents;
+    loader->requirement.details |= requirement.details;
+}
+
+const pk_options *loader_options(const pk_loader *loader)
+{
+    return loader->options;
 }
 
 static pk_error *add_request(pk_loader *loader, request_vec *requests, struct request request)
 {
     request.name = arena_copy(&loader->names, span_of(request.name));
-    NEED(request.name && vec_push(requests, request));
+    TRY_ALLOC(request.name && vec_push(requests, request));
     return NULL;
 }
 
@@ -99,18 +105,15 @@ static pk_error *allowed_formats(const char *name, unsigned *allowed)
 
 static pk_error *start_load(const pk_loader *loader, struct load *load)
 {
-    const pk_options *options = loader->options;
-    *load = (struct load){options, loader->need, loader->families,
-                          .details = loader->details | details_of_key(options->by)};
-    if (!loader->need) {
-        TRY(need_of("natural", &load->need));
-        load->families = FAMILY_ANY;
-        load->details = DETAIL_ALL;
+    bool partial = loader->requirement.contents != 0;
+    *load = (struct load){.options = loader->options, .catalog = loader->catalog, .requirement = loader->requirement};
+    if (!partial) {
+        load->requirement = any_requirement(loader->catalog);
+        load->requirement.details = DETAIL_ALL;
     }
-    TRY(allowed_formats(options->format, &load->formats));
-    TRY(profile_new(&load->profile));
-    load->profile->builder.facts.details = load->details;
-    load->profile->builder.facts.partial = loader->need != NULL;
+    TRY(allowed_formats(loader->options->format, &load->formats));
+    TRY(profile_new(loader->catalog, &load->profile));
+    builder_keep(&load->profile->builder, load->requirement.details, partial);
     return NULL;
 }
 
@@ -163,16 +166,16 @@ pk_error *pk_loader_finish(pk_loader *loader, pk_profile **profile)
 
 static pk_error *add_runs(pk_loader *loader, const char *label, request_vec *requests)
 {
-    AUTO(db_close) sqlite3 *db = NULL;
+    AUTO(store_close) struct store store = {0};
     AUTO(vec_free) amount_vec ids = {0};
     AUTO(text_free) struct text id = {0};
-    TRY(store_open(store_path(loader->options), STORE_READ, &db));
-    TRY(store_find_runs(db, store_path(loader->options), label, &ids));
+    TRY(store_open(loader->catalog, store_path(loader->options), STORE_READ, &store));
+    TRY(store_find_runs(&store, label, &ids));
     for (size_t i = 0; i < ids.len; i++, id.len = 0) {
         text_integer(&id, ids.at[i]);
         TRY(add_request(loader, requests, (struct request){FROM_RUN, .name = text_string(&id)}));
     }
-    NEED(!id.failed);
+    TRY_ALLOC(!id.failed);
     return NULL;
 }
 
@@ -188,15 +191,15 @@ static pk_error *add_examined(pk_loader *loader, struct request request, request
     if (source)
         TRY(source_head(source, &head));
     request.is_companion = is_companion(request.name, head);
-    NEED(vec_push(requests, request));
+    TRY_ALLOC(vec_push(requests, request));
     return NULL;
 }
 
-static pk_error *sort_out(pk_loader *loader)
+static pk_error *find_repetitions(pk_loader *loader)
 {
     AUTO(vec_free) request_vec asked = loader->requests;
     loader->requests = (request_vec){0};
-    loader->sorted_out = true;
+    loader->has_repetitions = true;
     for (size_t i = 0; i < asked.len; i++)
         TRY(asked.at[i].kind == FROM_RUN ? add_runs(loader, asked.at[i].name, &loader->requests)
                                          : add_examined(loader, asked.at[i], &loader->requests));
@@ -207,8 +210,8 @@ pk_error *pk_loader_next(pk_loader *loader, pk_profile **profile)
 {
     *profile = NULL;
     USE_C_LOCALE;
-    if (!loader->sorted_out)
-        TRY(sort_out(loader));
+    if (!loader->has_repetitions)
+        TRY(find_repetitions(loader));
     while (!*profile && loader->next < loader->requests.len) {
         const struct request *request = &loader->requests.at[loader->next++];
         if (!request->is_companion)

@@ -1,32 +1,32 @@
 /* Giving one input to the reader that bids most for it. */
 #include "io/lines.h"
 #include "load/load.h"
-#include "model/store.h"
+#include "store/store.h"
 
-static unsigned formats_of(unsigned families)
+static unsigned formats_of(unsigned contents)
 {
     unsigned bits = 0;
     for (unsigned id = 0; id < FORMATS; id++)
-        bits |= formats[id].family & families ? FORMAT_BIT(id) : 0;
+        bits |= formats[id].contents & contents ? FORMAT_BIT(id) : 0;
     return bits;
 }
 
-unsigned families_since(const struct load *load, size_t first_input)
+unsigned contents_since(const struct load *load, size_t first_input)
 {
-    unsigned families = 0;
+    unsigned contents = 0;
     for (size_t id = first_input; id < load_facts(load)->inputs.len; id++)
-        families |= load_facts(load)->inputs.at[id].family;
-    return families;
+        contents |= load_facts(load)->inputs.at[id].contents;
+    return contents;
 }
 
 /* Of the readers of these formats, the position of the one that bids most, and its bid. */
-static enum bid best_bid(const struct glimpse *glimpse, unsigned allowed, size_t *chosen)
+static enum bid best_bid(const struct peek *peek, unsigned allowed, size_t *chosen)
 {
     enum bid best = BID_NONE;
-    for (size_t i = 0; i < READERS && best != BID_CERTAIN; i++) {
+    for (size_t i = 0; readers[i] && best != BID_CERTAIN; i++) {
         if (!(readers[i]->formats & allowed) && !readers[i]->is_companion)
             continue;
-        enum bid bid = readers[i]->bid(glimpse);
+        enum bid bid = readers[i]->bid(peek);
         if (bid > best || (best == BID_NONE && !readers[i]->is_companion))
             *chosen = i;
         best = bid > best ? bid : best;
@@ -36,9 +36,9 @@ static enum bid best_bid(const struct glimpse *glimpse, unsigned allowed, size_t
 
 bool is_companion(const char *path, struct span head)
 {
-    struct glimpse glimpse = {path, head, span_of(""), false};
+    struct peek peek = {path, head, span_of(""), false};
     size_t chosen = 0;
-    return best_bid(&glimpse, ~0U, &chosen) && readers[chosen]->is_companion;
+    return best_bid(&peek, ~0U, &chosen) && readers[chosen]->is_companion;
 }
 
 /* Readers that finish together share one place for what they keep. */
@@ -51,11 +51,12 @@ static void **kept_by(struct load *load, size_t reader)
 }
 
 /* In a directory, a damaged file must not hide the others. It still makes the load incomplete. */
-static pk_error *forgive(struct load *load, struct reading *reading, const struct reader *reader, pk_error *error)
+static pk_error *leave_out_damaged(struct load *load, struct reading *reading, const struct reader *reader,
+                                   pk_error *error)
 {
     struct builder *builder = reading->builder;
     unsigned format = (unsigned)__builtin_ctz(reader->formats);
-    if (pk_error_code(error) != PK_ERROR_INPUT || !(formats[format].family & (FAMILY_PASSES | FAMILY_SIZE)))
+    if (pk_error_code(error) != PK_ERROR_INPUT || !formats[format].comes_in_numbers)
         return error;
     if (!load->damage)
         load->damage = errorf(PK_ERROR_INPUT, "%s", pk_error_message(error));
@@ -73,23 +74,23 @@ static pk_error *run_reader(struct load *load, struct reading *reading, size_t c
     reading->kept = kept_by(load, chosen);
     pk_error *error = reader->read(reading);
     if (error)
-        return finding == IN_DIRECTORY ? forgive(load, reading, reader, error) : error;
+        return finding == IN_DIRECTORY ? leave_out_damaged(load, reading, reader, error) : error;
     const char *cut = source_cut(reading->source);
     for (size_t id = first_input; cut && id < builder->facts.inputs.len; id++)
         builder_warn(builder, (uint32_t)id,
                      "%s: %s is cut short or damaged, so the rest of the file is missing; copy it again", reading->path,
                      cut);
     TRY(error_at(builder_check(builder), "%s", reading->path));
-    unsigned found = families_since(load, first_input);
+    unsigned found = contents_since(load, first_input);
     load->hint = reading->hint ? reading->hint : load->hint;
-    if (finding != NAMED || reader->is_companion || (found & load->families))
+    if (finding != NAMED || reader->is_companion || (found & load->requirement.contents))
         return NULL;
     if (cut)
         return errorf(PK_ERROR_INPUT, "%s: %s is cut short before anything of use; copy the file again", reading->path,
                       cut);
     if (reading->hint && !found)
         return errorf(PK_ERROR_INPUT, "%s: %s", reading->path, reading->hint);
-    return error_lacking(reading->path, load->need, found);
+    return error_absent(load->catalog, reading->path, load->requirement, found);
 }
 
 static pk_error *skip_empty(struct load *load, const struct source *source)
@@ -98,7 +99,7 @@ static pk_error *skip_empty(struct load *load, const struct source *source)
         return errorf(PK_ERROR_INPUT, "%s: %s is cut short before anything of use; copy the file again", source->name,
                       source_cut(source));
     text_id name = builder_string(&load->profile->builder, source->name);
-    NEED(vec_push(&load->empty_files, name));
+    TRY_ALLOC(vec_push(&load->empty_files, name));
     return builder_check(&load->profile->builder);
 }
 
@@ -121,67 +122,58 @@ static bool is_text(struct span head)
 pk_error *load_source(struct load *load, struct source *source, const char *origin, enum finding finding)
 {
     AUTO(text_free) struct text cleaned = {0};
-    struct glimpse glimpse = {.path = source->name};
-    TRY(source_head(source, &glimpse.bytes));
-    if (store_is_database(glimpse.bytes))
+    struct peek peek = {.path = source->name};
+    TRY(source_head(source, &peek.bytes));
+    if (store_is_database(peek.bytes))
         return load_store(load, source, finding);
-    if (is_text(glimpse.bytes) &&
-        (finding == NAMED || !memchr(glimpse.bytes.at, '\0', glimpse.bytes.len < 4096 ? glimpse.bytes.len : 4096)))
-        lines_clean_head(glimpse.bytes, &cleaned);
-    NEED(!cleaned.failed);
-    glimpse.text = text_span(&cleaned);
+    if (is_text(peek.bytes) &&
+        (finding == NAMED || !memchr(peek.bytes.at, '\0', peek.bytes.len < 4096 ? peek.bytes.len : 4096)))
+        lines_clean_head(peek.bytes, &cleaned);
+    TRY_ALLOC(!cleaned.failed);
+    peek.text = text_span(&cleaned);
 
     size_t chosen = 0;
     bool forced = finding == NAMED && load->options->format;
-    enum bid bid = best_bid(&glimpse, forced ? load->formats : ~0U, &chosen);
+    enum bid bid = best_bid(&peek, forced ? load->formats : ~0U, &chosen);
     const struct reader *reader = readers[chosen];
-    unsigned useful = reader->formats & load->formats & formats_of(load->families);
-    if (!glimpse.bytes.len && bid != BID_CERTAIN && !(forced && load->formats == FORMAT_BIT(FORMAT_MEMCHECK)))
+    unsigned useful = reader->formats & load->formats & formats_of(load->requirement.contents);
+    if (!peek.bytes.len && bid != BID_CERTAIN && !(forced && formats[__builtin_ctz(load->formats)].may_be_empty))
         return finding == NAMED ? skip_empty(load, source) : NULL;
     if (finding != NAMED && (!bid || !useful || reader->is_companion))
         return NULL;
     if (!bid && !forced)
-        return error_lacking(source->name, load->need, 0);
-    if (!useful && bid > BID_FALLBACK && !(reader->is_companion && (load->families & FAMILY_PROFILE)))
-        return error_lacking(source->name, load->need, formats[__builtin_ctz(reader->formats)].family);
+        return error_absent(load->catalog, source->name, load->requirement, 0);
+    if (!useful && bid > BID_FALLBACK && !(reader->is_companion && (load->requirement.contents & CONTENT_PROFILE)))
+        return error_absent(load->catalog, source->name, load->requirement,
+                            formats[__builtin_ctz(reader->formats)].contents);
     /* A named log is read for every format, so that an error can say which command would take it. */
     struct reading reading = {&load->profile->builder,
                               load->options,
                               source,
-                              &glimpse,
+                              &peek,
                               source->name,
                               origin,
                               finding == NAMED ? load->formats : useful,
-                              .details = load->details};
+                              .details = load->requirement.details};
     return run_reader(load, &reading, chosen, finding);
 }
 
 pk_error *load_whole_directory(struct load *load, const char *path, bool *taken)
 {
-    struct glimpse glimpse = {path, span_of(""), span_of(""), true};
+    struct peek peek = {path, span_of(""), span_of(""), true};
     size_t chosen = 0;
-    *taken = best_bid(&glimpse, ~0U, &chosen) != BID_NONE;
-    if (!*taken || !(readers[chosen]->formats & load->formats & formats_of(load->families)))
+    *taken = best_bid(&peek, ~0U, &chosen) != BID_NONE;
+    if (!*taken || !(readers[chosen]->formats & load->formats & formats_of(load->requirement.contents)))
         return NULL;
-    struct reading reading = {&load->profile->builder, load->options,           NULL, &glimpse, path, path,
-                              load->formats,           .details = load->details};
+    struct reading reading = {&load->profile->builder,
+                              load->options,
+                              NULL,
+                              &peek,
+                              path,
+                              path,
+                              load->formats,
+                              .details = load->requirement.details};
     return run_reader(load, &reading, chosen, IN_DIRECTORY);
-}
-
-static pk_error *check_kinds(const struct load *load)
-{
-    const struct facts *facts = load_facts(load);
-    const struct input *first = facts_first_input(facts, FAMILY_PROFILE);
-    FOR_IDS (id, facts->inputs) {
-        const struct input *other = &facts->inputs.at[id];
-        if ((other->family & load->families) == FAMILY_PROFILE && other->format != first->format)
-            return errorf(PK_ERROR_INPUT,
-                          "%s is of format %s and %s of format %s, which cannot be added up; name one, or "
-                          "pick one kind from a directory with --format",
-                          facts_text(facts, first->path).at, facts_text(facts, first->format).at,
-                          facts_text(facts, other->path).at, facts_text(facts, other->format).at);
-    }
-    return NULL;
 }
 
 pk_error *load_finish(struct load *load)
@@ -191,21 +183,26 @@ pk_error *load_finish(struct load *load)
         return errorf(PK_ERROR_INPUT, "%s", pk_error_message(load->damage));
     if (load->empty_files.len && facts->inputs.len == 1)
         return errorf(PK_ERROR_INPUT, "%s: the file is empty, so it has %s",
-                      facts_text(facts, load->empty_files.at[0]).at, load->need->lacking);
+                      facts_text(facts, load->empty_files.at[0]).at, load->requirement.if_absent);
     for (size_t i = 0; i < load->empty_files.len; i++)
         note(load->options, "%s is empty, and is skipped", facts_text(facts, load->empty_files.at[i]).at);
-    if (load->details & DETAIL_NAMES) /* without them, nothing is added up */
-        TRY(check_kinds(load));
-    for (size_t i = 0; i < READERS; i++)
+    FOR_FAMILIES (family, load->catalog)
+        if (family->check_inputs && (family->contents & load->requirement.contents))
+            TRY(family->check_inputs(facts));
+    struct reading last = {
+        .builder = &load->profile->builder, .options = load->options, .details = load->requirement.details};
+    for (size_t i = 0; readers[i]; i++) {
+        last.kept = &load->kept[i];
         if (load->kept[i])
-            TRY(readers[i]->finish(&(struct reading){&load->profile->builder, load->options, .details = load->details,
-                                                     .kept = &load->kept[i]}));
-    return builder_check(&load->profile->builder);
+            TRY(readers[i]->finish(&last));
+    }
+    TRY(builder_check(&load->profile->builder));
+    return profile_find_gaps(load->profile);
 }
 
 void load_free(struct load *load)
 {
-    for (size_t i = 0; i < READERS; i++)
+    for (size_t i = 0; readers[i]; i++)
         if (load->kept[i])
             readers[i]->drop(load->kept[i]);
     vec_free(&load->empty_files);

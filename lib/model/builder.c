@@ -1,10 +1,11 @@
 #include "model/builder.h"
 
 #include "base/bounds.h"
+#include "model/core_tables.h"
 
 enum { MOST_WARNINGS = 5 };
 
-static void fail(struct builder *builder, pk_error *error)
+void builder_fail(struct builder *builder, pk_error *error)
 {
     if (builder->failure)
         pk_error_free(error);
@@ -14,7 +15,7 @@ static void fail(struct builder *builder, pk_error *error)
 
 static uint32_t added(struct builder *builder, uint32_t id)
 {
-    builder_need(builder, id != 0);
+    builder_allocated(builder, id != 0);
     return id;
 }
 
@@ -24,16 +25,16 @@ pk_error *builder_start(struct builder *builder)
         "time user system calls children bytes blocks occurrences errors contexts in_use allocs "
         "frees allocated definite indirect possible reachable lines code comment blank ir_bytes";
     struct facts *facts = &builder->facts;
-    NEED(vec_extend(&facts->inputs, 1) && vec_extend(&facts->metrics, 1) && vec_extend(&facts->wholes, 1) &&
-         vec_extend(&facts->items, 1) && vec_extend(&facts->nodes, 1) && vec_extend(&facts->costs, 1) &&
-         vec_extend(&facts->attributes, 1) && vec_extend(&facts->series, 1) && vec_extend(&facts->arcs, 1) &&
-         vec_extend(&facts->lines, 1) && vec_extend(&facts->stacks, 1) && vec_extend(&facts->node_stacks, 1));
+    TRY_ALLOC(vec_extend(&facts->inputs, 1) && vec_extend(&facts->metrics, 1) && vec_extend(&facts->wholes, 1) &&
+              vec_extend(&facts->items, 1) && vec_extend(&facts->nodes, 1) && vec_extend(&facts->costs, 1) &&
+              vec_extend(&facts->attributes, 1) && vec_extend(&facts->series, 1) && vec_extend(&facts->arcs, 1) &&
+              vec_extend(&facts->lines, 1) && vec_extend(&facts->stacks, 1) && vec_extend(&facts->node_stacks, 1));
     struct span rest = span_of(names);
     for (uint32_t id = 1; id < FIXED_METRICS; id++) {
         text_id name = builder_text(builder, span_word(&rest));
         bool is_time = id <= METRIC_SYSTEM || id == METRIC_STATED_CHILDREN;
         text_id unit = is_time ? builder_string(builder, "seconds") : name;
-        builder_metric(builder, (struct metric){name, 0, unit, is_time ? SECOND : 1});
+        builder_metric(builder, (struct metric){.name = name, .unit = unit, .scale = is_time ? SECOND : 1});
     }
     return builder_check(builder);
 }
@@ -46,13 +47,19 @@ void builder_free(struct builder *builder)
     set_free(&builder->further_arcs);
 }
 
+void builder_keep(struct builder *builder, unsigned details, bool partial)
+{
+    builder->facts.details = details;
+    builder->facts.partial = partial;
+}
+
 text_id builder_text(struct builder *builder, struct span text)
 {
     if (text.len <= LIMIT_NAME)
         return added(builder, strings_add(&builder->facts.strings, text));
-    fail(builder,
-         errorf(PK_ERROR_INPUT, "a name is longer than the limit of %d MiB ('%.40s...'); shorten it in the file",
-                LIMIT_NAME >> 20, text.at));
+    builder_fail(builder, errorf(PK_ERROR_INPUT,
+                                 "a name is longer than the limit of %d MiB ('%.40s...'); shorten it in the file",
+                                 LIMIT_NAME >> 20, text.at));
     return 0;
 }
 
@@ -64,41 +71,81 @@ text_id builder_string(struct builder *builder, const char *text)
 uint32_t builder_input(struct builder *builder, struct input input)
 {
     struct facts *facts = &builder->facts;
-    facts->families |= input.family;
-    return builder_need(builder, vec_push(&facts->inputs, input)) ? (uint32_t)facts->inputs.len - 1 : 0;
+    facts->contents |= input.contents;
+    return builder_allocated(builder, vec_push(&facts->inputs, input)) ? (uint32_t)facts->inputs.len - 1 : 0;
 }
 
-void builder_warn(struct builder *builder, uint32_t input, const char *format, ...)
+void builder_describe(struct builder *builder, uint32_t input, struct input more)
+{
+    struct input *known = &builder->facts.inputs.at[input];
+    known->path = more.path ? more.path : known->path;
+    known->producer = more.producer ? more.producer : known->producer;
+    known->subject = more.subject ? more.subject : known->subject;
+    known->tick = more.tick ? more.tick : known->tick;
+    known->elapsed = more.elapsed ? more.elapsed : known->elapsed;
+    known->pid = more.pid ? more.pid : known->pid;
+    known->piece = more.piece ? more.piece : known->piece;
+    known->flags |= more.flags;
+    known->contents |= more.contents;
+    builder->facts.contents |= more.contents;
+}
+
+void builder_gap(struct builder *builder, uint32_t input, enum gap gap)
+{
+    builder->facts.inputs.at[input].gaps |= gap;
+}
+
+static void add_diagnostic(struct builder *builder, uint32_t input, const char *format, va_list arguments)
 {
     struct facts *facts = &builder->facts;
-    facts->inputs.at[input].flags |= INPUT_INCOMPLETE;
+    builder_gap(builder, input, GAP_UNREAD);
     size_t earlier = 0;
     for (size_t i = facts->diagnostics.len, seen = 0; i-- && seen++ < (size_t)4 * MOST_WARNINGS;)
         earlier += facts->diagnostics.at[i].input == input;
     if (earlier > MOST_WARNINGS)
         return;
     char message[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
     message_format(message, format, arguments);
-    va_end(arguments);
     AUTO(text_free) struct text more = {0};
     if (earlier == MOST_WARNINGS) {
         text_printable(&more, facts_text(facts, facts->inputs.at[input].path));
         text_put(&more, ": there is more damage, which is not listed");
     }
     text_id text = builder_text(builder, more.len ? text_span(&more) : span_of(message));
-    builder_need(builder, !more.failed && vec_push(&facts->diagnostics, (struct diagnostic){input, text}));
+    builder_allocated(builder, !more.failed && vec_push(&facts->diagnostics, (struct diagnostic){input, text}));
+}
+
+void builder_warn(struct builder *builder, uint32_t input, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_diagnostic(builder, input, format, arguments);
+    va_end(arguments);
+}
+
+void builder_contradiction(struct builder *builder, uint32_t input, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_diagnostic(builder, input, format, arguments);
+    va_end(arguments);
+    builder_gap(builder, input, GAP_CONTRADICTION);
 }
 
 uint32_t builder_metric(struct builder *builder, struct metric metric)
 {
-    if (metric.family == FAMILY_PROFILE && !set_find(&builder->facts.metrics, &metric) &&
+    if (metric.content == CONTENT_PROFILE && !set_find(&builder->facts.metrics, &metric) &&
         ++builder->events > LIMIT_EVENTS) {
-        fail(builder, errorf(PK_ERROR_INPUT, "more events than the limit of %d; record fewer at a time", LIMIT_EVENTS));
+        builder_fail(builder,
+                     errorf(PK_ERROR_INPUT, "more events than the limit of %d; record fewer at a time", LIMIT_EVENTS));
         return 0;
     }
     return added(builder, set_add(&builder->facts.metrics, &metric));
+}
+
+void builder_combining(struct builder *builder, uint32_t metric, enum combining combining)
+{
+    builder_row(builder, &metric_combining_table, &(struct metric_combining){.metric = metric, .combining = combining});
 }
 
 void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int64_t total)
@@ -113,10 +160,10 @@ uint32_t builder_item(struct builder *builder, struct item item)
     struct facts *facts = &builder->facts;
     if (facts->items.len > LIMIT_ITEMS && !set_find(&facts->items, &item)) {
         if (!builder->failure)
-            fail(builder, errorf(PK_ERROR_INPUT,
-                                 "more distinct names than the limit of %d; record with less detail, "
-                                 "or read fewer files at a time",
-                                 LIMIT_ITEMS));
+            builder_fail(builder, errorf(PK_ERROR_INPUT,
+                                         "more distinct names than the limit of %d; record with less detail, "
+                                         "or read fewer files at a time",
+                                         LIMIT_ITEMS));
         return 0;
     }
     uint32_t id = added(builder, set_add(&facts->items, &item));
@@ -137,11 +184,11 @@ void builder_cost(struct builder *builder, uint32_t node, uint32_t metric, struc
     struct facts *facts = &builder->facts;
     uint32_t id = facts_find_cost(facts, node, metric);
     if (!id) {
-        if (!builder_need(builder, vec_extend(&facts->last_costs, (size_t)node + 1)))
+        if (!builder_allocated(builder, vec_extend(&facts->last_costs, (size_t)node + 1)))
             return;
         uint32_t *last = &facts->last_costs.at[node];
         struct cost cost = {node, metric, {0, UNKNOWN, UNKNOWN, UNKNOWN}, *last};
-        if (!builder_need(builder, facts->costs.len < UINT32_MAX && vec_push(&facts->costs, cost)))
+        if (!builder_allocated(builder, facts->costs.len < UINT32_MAX && vec_push(&facts->costs, cost)))
             return;
         id = *last = (uint32_t)facts->costs.len - 1;
     }
@@ -163,7 +210,7 @@ uint32_t builder_series(struct builder *builder, uint32_t item, uint32_t input, 
 {
     struct facts *facts = &builder->facts;
     struct series series = {item, input, .task = task};
-    return builder_need(builder, vec_push(&facts->series, series)) ? (uint32_t)facts->series.len - 1 : 0;
+    return builder_allocated(builder, vec_push(&facts->series, series)) ? (uint32_t)facts->series.len - 1 : 0;
 }
 
 /* A caller's first few arcs are a list, and only the rest are hashed: one table for all would miss the cache on every
@@ -198,6 +245,11 @@ uint32_t builder_arc(struct builder *builder, uint32_t caller, uint32_t callee, 
     return id;
 }
 
+void builder_expect_arcs(struct builder *builder, size_t count)
+{
+    builder_allocated(builder, vec_reserve(&builder->facts.arcs, builder->facts.arcs.len + count + 1));
+}
+
 uint32_t builder_line(struct builder *builder, struct source_line line)
 {
     return added(builder, set_add(&builder->facts.lines, &line));
@@ -219,9 +271,9 @@ uint32_t builder_stack(struct builder *builder, struct stack stack)
 void builder_node_stack(struct builder *builder, struct node_stack use)
 {
     struct facts *facts = &builder->facts;
-    if (builder_need(builder, facts->node_stacks.len < UINT32_MAX &&
-                                  vec_extend(&facts->first_stacks, ((size_t)use.node | 0xFF) + 1) &&
-                                  vec_push(&facts->node_stacks, use)) &&
+    if (builder_allocated(builder, facts->node_stacks.len < UINT32_MAX &&
+                                       vec_extend(&facts->first_stacks, ((size_t)use.node | 0xFF) + 1) &&
+                                       vec_push(&facts->node_stacks, use)) &&
         !use.position)
         facts->first_stacks.at[use.node] = (uint32_t)facts->node_stacks.len - 1;
 }
@@ -230,6 +282,7 @@ void builder_add_beyond(struct builder *builder, amounts *table, uint32_t metric
 {
     /* Growing in steps keeps this function, and its memset(), off the path of each new id. */
     size_t len = ((size_t)id | 0xFF) + 1;
-    if (amount && builder_need(builder, vec_extend(table, (size_t)metric + 1) && vec_extend(&table->at[metric], len)))
+    if (amount &&
+        builder_allocated(builder, vec_extend(table, (size_t)metric + 1) && vec_extend(&table->at[metric], len)))
         builder_fits(builder, amount_add(&table->at[metric].at[id], amount));
 }

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 enum { BUSY_MILLISECONDS = 10 * 60 * 1000 };
 
 pk_error *db_error(sqlite3 *db)
@@ -27,7 +29,7 @@ pk_error *db_open(const char *path, int flags, sqlite3 **db)
     /* Some builds of SQLite take any name that starts with "file:" for a URI, and all give ":memory:" a meaning. */
     AUTO(text_free) struct text name = {0};
     text_printf(&name, "%s%s", path && *path != '/' ? "./" : "", path ? path : ":memory:");
-    NEED(!name.failed);
+    TRY_ALLOC(!name.failed);
     int status = sqlite3_open_v2(name.at, db, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     if (status != SQLITE_OK) {
         pk_error *error = status == SQLITE_NOMEM || !path
@@ -56,7 +58,7 @@ pk_error *db_run(sqlite3 *db, const char *format, ...)
     va_start(arguments, format);
     char *sql = sqlite3_vmprintf(format, arguments);
     va_end(arguments);
-    NEED(sql);
+    TRY_ALLOC(sql);
     int status = sqlite3_exec(db, sql, NULL, NULL, NULL);
     sqlite3_free(sql);
     return status == SQLITE_OK ? NULL : db_error(db);
@@ -65,7 +67,7 @@ pk_error *db_run(sqlite3 *db, const char *format, ...)
 /* Frees the SQL. */
 static pk_error *prepare(sqlite3 *db, sqlite3_stmt **statement, char *sql)
 {
-    NEED(sql);
+    TRY_ALLOC(sql);
     int status = sqlite3_prepare_v2(db, sql, -1, statement, NULL);
     sqlite3_free(sql);
     return status == SQLITE_OK ? NULL : db_error(db);
@@ -124,9 +126,10 @@ static pk_error *prepare_insert(const struct inserter *inserter, sqlite3_stmt **
         text_char(&rows, ')');
     }
     const char *values = text_string(&rows);
-    NEED(!rows.failed);
+    TRY_ALLOC(!rows.failed);
     /* OR FAIL spares SQLite a journal for each statement; the transaction around it undoes a failure. */
-    return db_prepare(inserter->db, statement, "INSERT OR FAIL INTO %s VALUES %s", inserter->table, values);
+    return db_prepare(inserter->db, statement, "INSERT OR FAIL INTO %s(run, %s) VALUES %s", inserter->table,
+                      inserter->columns, values);
 }
 
 static void flush(struct inserter *inserter, sqlite3_stmt **statement)
@@ -143,12 +146,13 @@ static void flush(struct inserter *inserter, sqlite3_stmt **statement)
     inserter->count = 0;
 }
 
-void inserter_add(struct inserter *inserter, const int64_t *row, size_t width)
+void inserter_add(struct inserter *inserter, const void *row, size_t width)
 {
+    assert(!inserter->width || inserter->width == width);
     if (inserter->count + width > INSERT_VALUES)
         flush(inserter, &inserter->full);
     inserter->width = width;
-    memcpy(inserter->values + inserter->count, row, width * sizeof *row);
+    memcpy(inserter->values + inserter->count, row, width * sizeof(int64_t));
     inserter->count += width;
 }
 

@@ -44,18 +44,17 @@ struct span db_bytes(sqlite3_stmt *statement, int column);
 enum { INSERT_VALUES = 256 };
 
 struct inserter {
-    sqlite3 *db; /* set by the caller, with the next two; the rest starts as zero */
+    sqlite3 *db; /* set by the caller, with the next three; the rest starts as zero */
     int64_t run;
-    const char *table;
-    size_t width, count; /* values in a row; values waiting */
+    const char *table, *columns; /* the columns after the run, with commas between */
+    size_t width, count;         /* values in a row; values waiting */
     sqlite3_stmt *full;
     pk_error *failure;
     int64_t values[INSERT_VALUES];
 };
 
-/* UNKNOWN becomes NULL. */
-#define INSERT(inserter, ...) inserter_add(inserter, (int64_t[]){__VA_ARGS__}, COUNT_OF(((int64_t[]){__VA_ARGS__})))
-void inserter_add(struct inserter *inserter, const int64_t *row, size_t width);
+/* Takes `width` integers of 64 bits. UNKNOWN becomes NULL. */
+void inserter_add(struct inserter *inserter, const void *row, size_t width);
 
 /* Writes what is waiting, and releases the statement. */
 pk_error *inserter_finish(struct inserter *inserter);

@@ -1,31 +1,17 @@
-/* From facts to the tables of derived.sql. All that needs an algorithm is done here, in C: folding, cycles, inclusive
- * and self cost, percentiles. Views then select and add up in SQL. */
+/* From facts to derived tables. All that needs an algorithm is done by a family in C: folding, cycles, inclusive and
+ * self cost, percentiles. Views then select and add up in SQL.
+ *
+ * A family derives in parts, so that a view pays only for what it reads. A part is a bit. One that has a basis is
+ * stored under that number, which therefore never changes and is no other family's. The bits of LOCAL_PARTS are never
+ * stored, and each family may use them for the parts that add to another. */
 #pragma once
 
-#include "analysis/callgraph.h"
 #include "base/options.h"
 #include "model/builder.h"
 #include "model/db.h"
 
-/* What to derive. The values are stored, in `basis` and `branch`. */
-enum part {
-    PART_FUNCTIONS = 1 << 0,
-    PART_PHASES = 1 << 1,
-    PART_PASSES = 1 << 2,
-    PART_TASKS = 1 << 3,
-    PART_BUILD = 1 << 4,
-    PART_RECORDS = 1 << 5,
-    PART_CODE = 1 << 6,
-    PART_INPUTS = 1 << 7,
-    PART_LEAK_TREE = 1 << 8,
-    /* These add to one of the above. */
-    PART_CALLS = 1 << 9,
-    PART_LINES = 1 << 10,
-    PART_SPREAD = 1 << 11,
-    PART_TIMES = 1 << 12,
-    PART_STACK_TEXT = 1 << 13,
-    PART_PROCESSES = 1 << 14,
-};
+enum { LOCAL_PARTS = 0xFF << 9 };
+#define LOCAL_PART(number) (1 << (9 + (number)))
 
 struct deriving {
     struct builder *builder; /* for the facts, and to intern the text that is made here */
@@ -36,57 +22,62 @@ struct deriving {
     int64_t run;
 };
 
-/* Writes those of the parts for which there are facts. The tables must have no rows for the run. */
-pk_error *derive(const struct deriving *deriving);
+/* One step of a family's. It runs if any of its parts is wanted, and an input has any of its contents. */
+struct derivation {
+    unsigned parts;
+    pk_error *(*write)(const struct deriving *deriving);
+    unsigned contents;     /* if not the family's */
+    bool follows_grouping; /* what it writes depends on --by */
+};
 
+/* A derived table is private. Every value is an integer: a time is in nanoseconds, and a name, a path or a word is the
+ * id of a string, which keeps long text out of SQLite's sorter. Its first column is `run`, which is not listed. */
+struct derived_table {
+    const char *name, *columns;
+    int since;         /* the store format that brought it; after a release, its columns never change */
+    const char *index; /* the columns by which SQL finds one of a run's rows, or NULL */
+};
+
+/* Defines NAME_derived, and struct NAME_row with a member for each column. */
+#define DERIVED_TABLE(table, since_format, indexed, ...)                                                               \
+    struct table##_row {                                                                                               \
+        int64_t __VA_ARGS__;                                                                                           \
+    };                                                                                                                 \
+    __attribute__((unused)) static const struct derived_table table##_derived = {                                      \
+        .name = #table, .columns = #__VA_ARGS__, .since = (since_format), .index = (indexed)}
+
+/* clang-format off */
+#define INSERTER(deriving, name_)                                                                                      \
+    {.db = (deriving)->db, .run = (deriving)->run, .table = name_##_derived.name, .columns = name_##_derived.columns}
+/* clang-format on */
+
+/* INSERT(&rows, task, .id = id, ...). UNKNOWN becomes NULL, and a column that is not named 0. */
+#define INSERT(inserter, table, ...)                                                                                   \
+    inserter_add(inserter, &(struct table##_row){__VA_ARGS__}, sizeof(struct table##_row) / sizeof(int64_t))
+
+/* `schema` is "main" or "temp". */
+pk_error *derived_table_create(sqlite3 *db, const char *schema, const struct derived_table *table);
+
+/* For a part: its whole, the amounts to one unit, and the resolution of the input. */
 struct basis {
     int64_t total, scale;
     text_id unit, metric;
     int64_t tick;
 };
 
-/* The graph that the tables of functions and calls are written from, with its hidden nodes. It needs no database. */
-pk_error *derive_callgraph(const struct deriving *deriving, struct callgraph *graph, struct basis *basis);
-text_id node_name(const struct deriving *deriving, const struct graph_node *node);
+DERIVED_TABLE(basis, 1, NULL, part, total, scale, unit, metric, tick);
 
-/* "task" or "input" if a phase's samples are to be kept apart by that, and otherwise NULL. */
-const char *spread_scope(const pk_options *options);
+/* Trees, parents first; see tree.h. */
+DERIVED_TABLE(branch, 1, NULL, part, id, parent, depth, kind, item, name, path, count, total, self);
 
-/* What stands for the function of a record that has no frame. */
-#define NO_STACK "[no stack]"
+/* Those that any family may write to. The list ends with NULL. */
+extern const struct derived_table *const core_derived_tables[];
 
-/* The rest is for the files that derive. */
+pk_error *write_basis(const struct deriving *deriving, unsigned part, struct basis basis);
 
-#define INSERTER(deriving, name)                                                                                       \
-    {                                                                                                                  \
-        .db = (deriving)->db, .run = (deriving)->run, .table = (name)                                                  \
-    }
-
-pk_error *write_basis(const struct deriving *deriving, enum part part, struct basis basis);
-
-/* The basis of a part that is measured in time, with `unit` as "ms" or "seconds". */
-struct basis time_basis(const struct deriving *deriving, unsigned families, int64_t total, const char *unit);
+/* The basis of a part that counts things, and of one that is measured in time, with `unit` as "ms" or "seconds". */
+struct basis count_basis(int64_t total, text_id unit);
+struct basis time_basis(const struct deriving *deriving, unsigned contents, int64_t total, const char *unit);
 
 /* Interns text of any length, and empties it for its next use. */
 text_id derived_text(const struct deriving *deriving, struct text *text);
-
-/* The functions of a profile for one metric, folded and solved. */
-struct folded {
-    struct callgraph graph;
-    uint32_t *node_of; /* by item; NO_NODE for one that is left out */
-    struct arena arena;
-};
-
-pk_error *fold_functions(const struct deriving *deriving, uint32_t metric, struct folded *folded);
-void folded_free(struct folded *folded);
-
-/* The ids of the metrics that the profile's inputs have, in their order. */
-pk_error *profile_metrics(const struct facts *facts, id_vec *metrics);
-
-pk_error *derive_functions(const struct deriving *deriving);
-pk_error *derive_function_costs(const struct deriving *deriving);
-pk_error *derive_timings(const struct deriving *deriving);
-pk_error *derive_spread(const struct deriving *deriving);
-pk_error *derive_build(const struct deriving *deriving);
-pk_error *derive_records(const struct deriving *deriving);
-pk_error *derive_leak_tree(const struct deriving *deriving);

@@ -1,4 +1,4 @@
-#include "model/facts.h"
+#include "model/core_tables.h"
 
 uint32_t facts_find_cost(const struct facts *facts, uint32_t node, uint32_t metric)
 {
@@ -20,30 +20,74 @@ const struct node_stack *facts_node_stack(const struct facts *facts, uint32_t no
     return &facts->node_stacks.at[id < facts->node_stacks.len && facts->node_stacks.at[id].node == node ? id : 0];
 }
 
-uint32_t facts_input_flags(const struct facts *facts, unsigned families)
+uint32_t facts_input_flags(const struct facts *facts, unsigned contents)
 {
     uint32_t flags = 0;
     FOR_IDS (id, facts->inputs)
-        if (facts->inputs.at[id].family & families)
+        if (facts->inputs.at[id].contents & contents)
             flags |= facts->inputs.at[id].flags;
     return flags;
 }
 
-const struct input *facts_first_input(const struct facts *facts, unsigned families)
+uint32_t facts_gaps(const struct facts *facts, unsigned contents)
+{
+    uint32_t gaps = 0;
+    FOR_IDS (id, facts->inputs)
+        if (facts->inputs.at[id].contents & contents)
+            gaps |= facts->inputs.at[id].gaps;
+    return gaps;
+}
+
+pk_error *facts_metrics(const struct facts *facts, unsigned contents, id_vec *metrics)
+{
+    FOR_IDS (id, facts->wholes) {
+        const struct whole *whole = &facts->wholes.at[id];
+        size_t known = 0;
+        if (!(facts->inputs.at[whole->input].contents & contents))
+            continue;
+        while (known < metrics->len && metrics->at[known] != whole->metric)
+            known++;
+        TRY_ALLOC(known < metrics->len || vec_push(metrics, whole->metric));
+    }
+    return NULL;
+}
+
+enum combining facts_combining(const struct facts *facts, uint32_t metric)
+{
+    struct fact_rows rows = facts_rows(facts, &metric_combining_table);
+    const struct metric_combining *metrics = rows.at;
+    FOR_IDS (id, rows)
+        if (metrics[id].metric == metric)
+            return metrics[id].combining;
+    return COMBINE_SUM;
+}
+
+uint32_t facts_largest_input(const struct facts *facts, uint32_t metric)
+{
+    const struct whole *largest = NULL;
+    if (facts_combining(facts, metric) != COMBINE_LARGEST)
+        return 0;
+    FOR_IDS (id, facts->wholes)
+        if (facts->wholes.at[id].metric == metric && (!largest || facts->wholes.at[id].total > largest->total))
+            largest = &facts->wholes.at[id];
+    return largest ? largest->input : 0;
+}
+
+const struct input *facts_first_input(const struct facts *facts, unsigned contents)
 {
     FOR_IDS (id, facts->inputs)
-        if (facts->inputs.at[id].family & families)
+        if (facts->inputs.at[id].contents & contents)
             return &facts->inputs.at[id];
     return &facts->inputs.at[0];
 }
 
-void facts_name_inputs(const struct facts *facts, unsigned families, struct text *text)
+void facts_name_inputs(const struct facts *facts, unsigned contents, struct text *text)
 {
     const struct input *files[2] = {0}, *previous = NULL;
     size_t count = 0;
     FOR_IDS (id, facts->inputs) {
         const struct input *input = &facts->inputs.at[id];
-        if (!(input->family & families))
+        if (!(input->contents & contents))
             continue;
         bool same_file = previous && previous->path == input->path && previous->format != input->format;
         if (!same_file && count++ < COUNT_OF(files))
@@ -85,6 +129,10 @@ void facts_free(struct facts *facts)
         set_free(sets[i]);
     for (size_t i = 0; i < facts->series.len; i++)
         text_free(&facts->series.at[i].packed);
+    for (size_t i = 0; i < facts->further.len; i++)
+        set_free(&facts->further.at[i]);
+    vec_free(&facts->further);
+    arena_free(&facts->lists);
     vec_free(&facts->series);
     vec_free(&facts->costs);
     vec_free(&facts->last_costs);

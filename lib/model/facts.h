@@ -6,23 +6,41 @@
 #include "base/amount.h"
 #include "base/intern.h"
 #include "base/text.h"
-#include "model/family.h"
+#include "model/content.h"
 
 enum input_flag {
-    INPUT_INCOMPLETE = 1 << 0,
-    INPUT_SAMPLED = 1 << 1,   /* gprof's data: arcs have calls and no cost, and `calls` leaves out self recursion */
-    INPUT_UNCOUNTED = 1 << 2, /* its arcs have no true number of calls */
-    INPUT_ESTIMATED = 1 << 3, /* its arcs' costs are estimates */
-    INPUT_CONTEXTS = 1 << 4,  /* Valgrind wrote it, so names may have contexts */
+    INPUT_ARCS_WITHOUT_COST = 1 << 1, /* its arcs have only calls, and a function's calls leave out self recursion */
+    INPUT_UNCOUNTED = 1 << 2,         /* its arcs have no true number of calls */
+    INPUT_ESTIMATED = 1 << 3,         /* its arcs' costs are estimates */
+    INPUT_CONTEXTS = 1 << 4,          /* its names may have contexts, such as f'2 */
+    INPUT_HISTOGRAM = 1 << 5,         /* its time is a count of ticks in one binary, which is its subject */
+};
+
+/* The account of what was measured: each way in which an input tells less than all. Gates ask nothing else. These share
+ * a stored column with the flags above. */
+enum gap {
+    GAP_UNREAD = 1 << 0,         /* it is cut short or damaged, which a warning says */
+    GAP_CONTRADICTION = 1 << 16, /* its rows disagree with a total that it states, which a warning says */
+    GAP_FAILED = 1 << 17,        /* what it measures failed, and so did only part of its work */
+    GAP_STOPPED = 1 << 18,       /* its producer stopped at the first error, and looked for no more */
+    GAP_NO_LEAK_CHECK = 1 << 19,
+    GAP_NO_OCCURRENCES = 1 << 20, /* it does not say how often each error happened */
+    GAPS_OF_DAMAGE = GAP_UNREAD | GAP_CONTRADICTION,
+    GAPS_ALL = GAP_UNREAD | 0x7FFF0000,
 };
 
 /* One format in one file. A log with phases and pass tables is two inputs. */
 struct input {
     text_id path, format, producer;
-    text_id subject; /* what was measured: a command line, a binary, the tasks asked for */
-    uint32_t family, flags;
+    text_id subject; /* what was measured: a command line, a binary, a source file, the tasks asked for */
+    uint32_t contents, flags, gaps;
     int64_t tick;    /* the resolution of its figures */
     int64_t elapsed; /* a build's time by the clock, or UNKNOWN */
+
+    /* Where a run is written in several files: the process, and which of its threads or dumps this file holds. Files
+     * that differ only in `piece` are never taken for repetitions. Neither is stored, as a stored run is whole. */
+    uint32_t pid;
+    uint64_t piece;
 };
 
 struct diagnostic {
@@ -40,7 +58,7 @@ enum metric_id {
     METRIC_BYTES,
     METRIC_BLOCKS,
     METRIC_OCCURRENCES,
-    METRIC_ERRORS, /* from here to METRIC_REACHABLE, in the order of the `process` table */
+    METRIC_ERRORS,
     METRIC_CONTEXTS,
     METRIC_IN_USE,
     METRIC_ALLOCS,
@@ -50,7 +68,7 @@ enum metric_id {
     METRIC_INDIRECT,
     METRIC_POSSIBLE,
     METRIC_REACHABLE,
-    METRIC_LINES, /* from here on, in the order of the `code` table */
+    METRIC_LINES,
     METRIC_CODE,
     METRIC_COMMENT,
     METRIC_BLANK,
@@ -60,9 +78,16 @@ enum metric_id {
 
 struct metric {
     text_id name;
-    uint32_t family; /* 0 for the fixed ones */
+    uint32_t content; /* 0 for the fixed ones */
     text_id unit;
     int64_t scale; /* amounts to one unit */
+};
+
+/* How a metric's figures from several inputs make one. Times and counts add up; of peaks, the largest wins. */
+enum combining { COMBINE_SUM, COMBINE_LARGEST };
+
+struct metric_combining {
+    uint32_t metric, combining;
 };
 
 /* An input's total, which is not always the sum of its rows. */
@@ -74,15 +99,15 @@ struct whole {
 enum item_kind {
     ITEM_FUNCTION = 1,
     ITEM_PHASE,
-    ITEM_PASS,    /* `object` is the title of its report */
-    ITEM_DETAIL,  /* a header, template or function in a trace; `object` is the event, and `file` the report */
-    ITEM_TASK,    /* `object` is its project, where a report gives it */
+    ITEM_PASS,
+    ITEM_DETAIL, /* a header, template or function in a trace */
+    ITEM_TASK,
     ITEM_PROCESS, /* `name` is its command */
-    ITEM_RECORD,  /* `name` is its message, and `object` its kind */
+    ITEM_RECORD,  /* `name` is its message */
     ITEM_FRAME,
     ITEM_SOURCES, /* a named file or directory of Kotlin */
-    ITEM_KLIB,    /* `object` is its unique name */
-    ITEM_FILE,    /* in one of the last two; `object` is its path within */
+    ITEM_KLIB,
+    ITEM_FILE, /* in one of the last two */
 };
 
 enum item_flag {
@@ -103,10 +128,15 @@ enum item_flag {
     ITEM_GATEWAY = 1 << 14, /* one that can enter the user's code from anywhere, as for a signal */
 };
 
-/* A name is not a key: two static functions can share all three strings, and then differ in `serial`. */
+/* A name is not a key: two static functions can share all their strings, and then differ in `serial`. A kind of item
+ * has at most two of the strings after its name; core_tables.c says which, as it has two columns to store them in. */
 struct item {
     uint32_t kind;
-    text_id name, file, object;
+    text_id name;
+    text_id file, object; /* of code: its source file, and its executable or library */
+    text_id group;        /* what it is listed under: the report of a pass or a detail, the project of a task */
+    text_id category;     /* what sort of thing it is: a record's kind, a detail's event */
+    text_id key;          /* what it is known by wherever it lies: a klib's unique name, a file's path within */
     uint32_t serial;
     uint32_t flags, line;
     uint32_t base; /* what it folds into: f for f'2; the pass for an LLVM pass that was printed as a phase */
@@ -172,13 +202,21 @@ struct node_stack {
 /* Amounts for functions, arcs and lines are dense: at[metric].at[id], and zero past either end. */
 typedef VEC(amount_vec) amounts;
 
+/* The rows of a table that has no member below. Row 0 is zero, as in a SET. */
+struct fact_rows {
+    void *at;
+    size_t len, cap;
+    struct hash_index index;
+    const struct fact_table *table;
+};
+
 struct facts {
     struct strings strings;
     VEC(struct input) inputs;
     VEC(struct diagnostic) diagnostics; /* these alone start at 0 */
     SET(struct metric, 2) metrics;
     SET(struct whole, 2) wholes;
-    SET(struct item, 5) items;
+    SET(struct item, 8) items;
     SET(struct node, 4) nodes;
     VEC(struct cost) costs;
     id_vec last_costs; /* by node: its few costs are a list, which is quicker than hashing */
@@ -190,9 +228,11 @@ struct facts {
     VEC(struct node_stack) node_stacks;
     id_vec first_stacks; /* by node: its stacks are a run of those */
     amounts self, arc_costs, line_costs;
-    unsigned families; /* of all the inputs */
-    unsigned details;  /* those that were kept */
-    bool partial;      /* some families or details were left out of the load */
+    VEC(struct fact_rows) further; /* the other tables that have rows; see fact_table.h */
+    struct arena lists;            /* what their rows point to */
+    unsigned contents;             /* of all the inputs */
+    unsigned details;              /* those that were kept */
+    bool partial;                  /* some contents or details were left out of the load */
 };
 
 #define FOR_IDS(id, rows) for (uint32_t id = 1; (id) < (rows).len; (id)++)
@@ -221,14 +261,23 @@ struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metri
 /* One of a node's stacks, or past the last the blank row. */
 const struct node_stack *facts_node_stack(const struct facts *facts, uint32_t node, uint32_t position);
 
-/* The flags that any input of these families has. */
-uint32_t facts_input_flags(const struct facts *facts, unsigned families);
+/* The flags, and the gaps, that any input with these contents has. */
+uint32_t facts_input_flags(const struct facts *facts, unsigned contents);
+uint32_t facts_gaps(const struct facts *facts, unsigned contents);
 
-/* The first input of these families, or the blank one. */
-const struct input *facts_first_input(const struct facts *facts, unsigned families);
+/* The ids of the metrics that the inputs with these contents have totals of, in their order. */
+pk_error *facts_metrics(const struct facts *facts, unsigned contents, id_vec *metrics);
+
+enum combining facts_combining(const struct facts *facts, uint32_t metric);
+
+/* The one input whose figures count for a metric of which the largest wins; 0 for a metric that adds up. */
+uint32_t facts_largest_input(const struct facts *facts, uint32_t metric);
+
+/* The first input with these contents, or the blank one. */
+const struct input *facts_first_input(const struct facts *facts, unsigned contents);
 
 /* Adds "a.log", "a.log + b.html" or "12 inputs". */
-void facts_name_inputs(const struct facts *facts, unsigned families, struct text *text);
+void facts_name_inputs(const struct facts *facts, unsigned contents, struct text *text);
 
 /* Says whether the sum fits. */
 bool tally_add(struct tally *sum, struct tally more);

@@ -1,61 +1,55 @@
 #include "model/family.h"
 
-#include <string.h>
-
-#define NO_PROFILE "no profile; record one by running a program built with -pg, or with valgrind --tool=callgrind"
-#define NO_CALLS "nothing with calls or nested times; give a gmon.out, a Callgrind file, a build log or a Memcheck log"
-#define NOTHING                                                                                                        \
-    "nothing that profkit knows; it reads gmon.out, gprof's text, Callgrind and Memcheck output, Kotlin phase logs, "  \
-    "LLVM and GCC timers, Gradle reports and klibs (--format names one)"
-
-static const struct need needs[] = {
-    {"flat", FAMILY_PROFILE, DETAIL_NAMES, NO_PROFILE},
-    {"calls", FAMILY_PROFILE, DETAIL_NAMES, NO_PROFILE},
-    {"annotate", FAMILY_PROFILE, DETAIL_NAMES | DETAIL_LINES, NO_PROFILE},
-    {"phases", FAMILY_PHASES, 0,
-     "no Kotlin phase lines; add -Xprofile-phases to the compiler's freeCompilerArgs, and save the build's output"},
-    {"passes", FAMILY_PASSES, 0,
-     "no pass timers; compile with -ftime-report or -ftime-trace (opt and llc: -time-passes), and save standard error"},
-    {"tasks", FAMILY_TASKS, 0,
-     "no Gradle tasks; run Gradle with --profile, and give the page in build/reports/profile/"},
-    {"build", FAMILY_BUILD, 0,
-     "no tasks, phases or passes; give Gradle's --profile page, or the log of a build with -Xprofile-phases"},
-    {"memcheck", FAMILY_MEMCHECK, 0,
-     "no Memcheck output; run valgrind --leak-check=full --log-file=FILE (for the empty log of a clean run with -q, "
-     "pass --format memcheck)"},
-    {"size", FAMILY_SIZE, 0, "no Kotlin source or klib; give .kt files, .klib files or a directory of them"},
-    {"graph", FAMILY_PROFILE | FAMILY_BUILD | FAMILY_MEMCHECK, DETAIL_NAMES, NO_CALLS},
-    {"export", FAMILY_PROFILE | FAMILY_BUILD | FAMILY_MEMCHECK, DETAIL_NAMES, NO_CALLS},
-    {"info", FAMILY_ANY, 0, NOTHING},
-    {"natural", FAMILY_ANY, DETAIL_NAMES, NOTHING},
-};
-
-pk_error *need_of(const char *command, const struct need **need)
+const char *natural_view(const struct catalog *catalog, unsigned contents)
 {
-    for (*need = needs; *need < needs + COUNT_OF(needs); ++*need)
-        if (strcmp((*need)->command, command) == 0)
-            return NULL;
-    *need = NULL;
-    return error_unknown("view", command, "flat calls annotate phases passes tasks build memcheck size info");
+    const struct family *best = NULL;
+    FOR_FAMILIES (family, catalog)
+        if ((family->contents & contents) && family->natural_view && family->natural_view(contents) &&
+            (!best || family->precedence > best->precedence))
+            best = family;
+    return best ? best->natural_view(contents) : "info";
 }
 
-const char *natural_view(unsigned families)
+struct requirement any_requirement(const struct catalog *catalog)
 {
-    switch (families & FAMILY_BUILD) {
-    case FAMILY_PHASES:
-        return "phases";
-    case FAMILY_PASSES:
-        return "passes";
-    case FAMILY_TASKS:
-        return "tasks";
-    case 0:
-        return families & FAMILY_PROFILE ? "flat" : families & FAMILY_MEMCHECK ? "memcheck" : "size";
-    default:
-        return "build";
+    struct requirement requirement = {.contents = CONTENT_ANY, .if_absent = catalog->if_unknown};
+    FOR_FAMILIES (family, catalog)
+        requirement.details |= family->details;
+    return requirement;
+}
+
+struct requirement flow_requirement(const struct catalog *catalog)
+{
+    struct requirement requirement = {.if_absent = catalog->if_no_flow};
+    FOR_FAMILIES (family, catalog)
+        if (family->load_flow) {
+            requirement.contents |= family->contents;
+            requirement.details |= family->details;
+        }
+    return requirement;
+}
+
+pk_error *error_absent(const struct catalog *catalog, const char *inputs, struct requirement requirement,
+                       unsigned contents)
+{
+    if (contents)
+        return errorf(PK_ERROR_INPUT, "%s: it is for 'profkit %s', and has %s", inputs, natural_view(catalog, contents),
+                      requirement.if_absent);
+    return errorf(PK_ERROR_INPUT, "%s: %s", inputs, requirement.if_absent);
+}
+
+pk_error *family_derive(const struct family *family, const struct deriving *deriving)
+{
+    for (const struct derivation *step = family->derivations; step && step->write; step++) {
+        if (!(step->parts & deriving->parts) ||
+            !((step->contents ? step->contents : family->contents) & deriving->facts->contents))
+            continue;
+        pk_error *error = step->write(deriving), *failure = builder_check(deriving->builder);
+        if (failure) {
+            pk_error_free(error);
+            return failure;
+        }
+        TRY(error);
     }
-}
-
-unsigned details_of_key(const char *key)
-{
-    return !key ? 0 : strcmp(key, "line") == 0 ? DETAIL_LINES : strcmp(key, "detail") == 0 ? DETAIL_EVENTS : 0U;
+    return NULL;
 }

@@ -1,40 +1,74 @@
-/* A family is a kind of facts. Formats of one family feed the same views. */
+/* A family is one kind of data, with all that is particular to it: one folder of lib/families, and one definition. The
+ * engines are handed the list of families, and know of none by name. */
 #pragma once
 
-#include "base/error.h"
+#include "model/derive.h"
+#include "model/fact_table.h"
+#include "profkit/load.h"
 
-/* The values are stored. */
-enum family {
-    FAMILY_PROFILE = 1 << 0,
-    FAMILY_PHASES = 1 << 1,
-    FAMILY_PASSES = 1 << 2,
-    FAMILY_TASKS = 1 << 3,
-    FAMILY_MEMCHECK = 1 << 4,
-    FAMILY_SIZE = 1 << 5,
-    FAMILY_BUILD = FAMILY_PHASES | FAMILY_PASSES | FAMILY_TASKS,
-    FAMILY_ANY = (1 << 6) - 1,
-};
-
-/* Facts that cost time or memory to keep, and that readers skip unless a view wants them. */
-enum detail {
-    DETAIL_LINES = 1 << 0,  /* the cost of each source line */
-    DETAIL_EVENTS = 1 << 1, /* a trace's headers, templates and functions */
-    DETAIL_NAMES = 1 << 2,  /* the names of a gmon.out's functions, for which it needs its binary */
-    DETAIL_ALL = (1 << 3) - 1,
-};
+/* These belong to the layers above, which alone look into them. */
+struct view;
+struct sql_view;
+struct flow;
+struct page;
 
 /* What a command needs from a load. */
-struct need {
-    const char *command;
-    unsigned families, details;
-    const char *lacking; /* "no ...; how to produce some" */
+struct requirement {
+    unsigned contents, details;
+    const char *if_absent; /* "no ...; how to produce some" */
 };
 
-/* An unknown command is a usage error. */
-pk_error *need_of(const char *command, const struct need **need);
+/* Lists of pointers end with NULL, and those of structures with a zeroed one. Only the name, the contents and the views
+ * must be given. */
+struct family {
+    const char *name;
+    unsigned contents;     /* of the inputs that it shows */
+    unsigned details;      /* what each of its views, and its flow, needs a load to keep */
+    const char *if_absent; /* what to tell a user who has none of it, unless the view has better advice */
 
-/* The view to show for inputs of these families when none is asked for. */
-const char *natural_view(unsigned families);
+    const struct fact_table *const *fact_tables; /* its own, besides those of core_tables.h */
+    const struct derived_table *const *derived_tables;
+    const struct derivation *derivations; /* in the order in which they run */
+    unsigned stored_parts;                /* what an import derives, for the public SQL views */
 
-/* The details that grouping by this key needs. The key may be NULL. */
-unsigned details_of_key(const char *key);
+    const struct view *const *views;
+    const struct sql_view *sql_views; /* those that are not made from a view */
+
+    /* The view to show when none is asked for, given that some of `contents` are the family's; or NULL to leave it to
+     * the others. Where several families have one, the highest precedence wins, and then the first. */
+    const char *(*natural_view)(unsigned contents);
+    int precedence;
+
+    /* Refuses inputs that cannot be added up. It runs before the readers finish. */
+    pk_error *(*check_inputs)(const struct facts *facts);
+
+    /* Records the gaps that follow from the facts, so that they are known of a run that an older release stored too. */
+    void (*find_gaps)(struct builder *builder);
+
+    /* Fills in how cost flows, for graphs and exports. The first family that has the contents is asked. */
+    pk_error *(*load_flow)(pk_profile *profile, const pk_options *options, struct flow *flow);
+
+    pk_error *(*add_to_page)(struct page *page, pk_profile *profile);
+};
+
+struct catalog {
+    const struct family *const *families;
+    const char *if_unknown, *if_no_flow; /* as `if_absent`, for any view and for a graph */
+};
+
+#define FOR_FAMILIES(each, catalog)                                                                                    \
+    for (const struct family *const *family_at_ = (catalog)->families, *(each); ((each) = *family_at_); family_at_++)
+
+/* The view to show for inputs with these contents when none is asked for. */
+const char *natural_view(const struct catalog *catalog, unsigned contents);
+
+/* What a command needs that takes any input, and what a graph or an export needs. */
+struct requirement any_requirement(const struct catalog *catalog);
+struct requirement flow_requirement(const struct catalog *catalog);
+
+/* The error for inputs that hold `contents`, and nothing that the command needs. */
+pk_error *error_absent(const struct catalog *catalog, const char *inputs, struct requirement requirement,
+                       unsigned contents);
+
+/* Writes those of the parts for which there are facts. The tables must have no rows for the run. */
+pk_error *family_derive(const struct family *family, const struct deriving *deriving);

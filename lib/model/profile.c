@@ -1,13 +1,11 @@
 #include "model/profile.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-extern const char derived_sql[];
-
-pk_error *profile_new(pk_profile **profile)
+pk_error *profile_new(const struct catalog *catalog, pk_profile **profile)
 {
-    NEED(*profile = calloc(1, sizeof **profile));
+    TRY_ALLOC(*profile = calloc(1, sizeof **profile));
+    (*profile)->catalog = catalog;
     pk_error *error = builder_start(&(*profile)->builder);
     if (error)
         profile_release(profile);
@@ -30,29 +28,50 @@ void profile_release(pk_profile **profile)
     *profile = NULL;
 }
 
-static void describe_settings(const pk_options *options, struct text *text)
+pk_error *profile_find_gaps(pk_profile *profile)
 {
-    const char *strings[] = {options->metric, options->hide, options->task, spread_scope(options)};
-    text_printf(text, "%d %d %" PRId64, options->keep_contexts, options->no_overhead, options->rate);
-    for (size_t i = 0; i < COUNT_OF(strings); i++) {
-        text_char(text, '\0');
-        text_put(text, strings[i] ? strings[i] : "");
-    }
+    FOR_FAMILIES (family, profile->catalog)
+        if (family->find_gaps && (family->contents & profile_facts(profile)->contents))
+            family->find_gaps(&profile->builder);
+    return builder_check(&profile->builder);
 }
 
-pk_error *profile_derive(pk_profile *profile, unsigned parts, const pk_options *options)
+static void describe_settings(const struct family *family, unsigned parts, const pk_options *options, struct text *text)
+{
+    options_describe_deriving(options, text);
+    for (const struct derivation *step = family->derivations; step && step->write; step++)
+        if (step->follows_grouping && (step->parts & parts) && options->by)
+            text_put(text, options->by);
+}
+
+static pk_error *create_tables(sqlite3 *db, const struct derived_table *const *tables)
+{
+    for (; tables && *tables; tables++)
+        TRY(derived_table_create(db, "main", *tables));
+    return NULL;
+}
+
+pk_error *profile_derive(pk_profile *profile, const struct family *family, unsigned parts, const pk_options *options)
 {
     AUTO(text_free) struct text settings = {0};
-    describe_settings(options, &settings);
-    NEED(!settings.failed);
-    if ((profile->parts & parts) == parts && span_equal(text_span(&settings), text_span(&profile->settings)))
+    describe_settings(family, parts, options, &settings);
+    TRY_ALLOC(!settings.failed);
+    if (profile->family == family && (profile->parts & parts) == parts &&
+        span_equal(text_span(&settings), text_span(&profile->settings)))
         return NULL;
-    profile->parts = 0;
+    profile->family = NULL;
     db_close(&profile->db);
     TRY(db_open(NULL, SQLITE_OPEN_CREATE, &profile->db));
-    TRY(db_run(profile->db, "PRAGMA automatic_index = OFF; BEGIN; %s", derived_sql));
-    TRY(derive(&(struct deriving){&profile->builder, &profile->builder.facts, options, parts, profile->db, 0}));
+    TRY(db_run(profile->db, "PRAGMA automatic_index = OFF; BEGIN"));
+    TRY(create_tables(profile->db, core_derived_tables));
+    TRY(create_tables(profile->db, family->derived_tables));
+    TRY(family_derive(family, &(struct deriving){.builder = &profile->builder,
+                                                 .facts = profile_facts(profile),
+                                                 .options = options,
+                                                 .parts = parts,
+                                                 .db = profile->db}));
     TRY(db_run(profile->db, "COMMIT"));
+    profile->family = family;
     text_free(&profile->settings);
     profile->settings = settings;
     profile->parts = parts;
@@ -60,41 +79,37 @@ pk_error *profile_derive(pk_profile *profile, unsigned parts, const pk_options *
     return NULL;
 }
 
-pk_error *profile_basis_of(const pk_profile *profile, enum part part, struct basis *basis)
+pk_error *profile_basis_of(const pk_profile *profile, unsigned part, struct basis *basis)
 {
     AUTO(db_finalize) sqlite3_stmt *row = NULL;
     pk_error *error =
-        db_prepare(profile->db, &row, "SELECT total, scale, unit, metric, tick FROM basis WHERE part = %d", part);
+        db_prepare(profile->db, &row, "SELECT total, scale, unit, metric, tick FROM basis WHERE part = %u", part);
     *basis = (struct basis){.total = UNKNOWN, .scale = 1, .tick = UNKNOWN};
     if (db_next(row, &error))
-        *basis = (struct basis){db_amount(row, 0), db_amount(row, 1), db_id(row, 2), db_id(row, 3), db_amount(row, 4)};
+        *basis = (struct basis){.total = db_amount(row, 0),
+                                .scale = db_amount(row, 1),
+                                .unit = db_id(row, 2),
+                                .metric = db_id(row, 3),
+                                .tick = db_amount(row, 4)};
     return error;
 }
 
-pk_error *error_lacking(const char *inputs, const struct need *need, unsigned families)
-{
-    if (families)
-        return errorf(PK_ERROR_INPUT, "%s: it is for 'profkit %s', and has %s", inputs, natural_view(families),
-                      need->lacking);
-    return errorf(PK_ERROR_INPUT, "%s: %s", inputs, need->lacking);
-}
-
-pk_error *profile_require(pk_profile *profile, const struct need *need, const pk_options *options)
+pk_error *profile_require(pk_profile *profile, struct requirement requirement, const pk_options *options)
 {
     const struct facts *facts = &profile->builder.facts;
-    if (!(facts->families & need->families)) {
+    if (!(facts->contents & requirement.contents)) {
         AUTO(text_free) struct text inputs = {0};
-        facts_name_inputs(facts, FAMILY_ANY, &inputs);
-        return error_lacking(text_string(&inputs), need, facts->families);
+        facts_name_inputs(facts, CONTENT_ANY, &inputs);
+        return error_absent(profile->catalog, text_string(&inputs), requirement, facts->contents);
     }
     for (size_t i = 0; i < facts->diagnostics.len; i++) {
-        uint32_t family = facts->inputs.at[facts->diagnostics.at[i].input].family;
+        uint32_t contents = facts->inputs.at[facts->diagnostics.at[i].input].contents;
         const char *text = facts_text(facts, facts->diagnostics.at[i].text).at;
-        if ((family & need->families) && options->strict)
+        if ((contents & requirement.contents) && options->strict)
             return errorf(PK_ERROR_INPUT, "%s (an error under --strict)", text);
-        if ((family & need->families & ~profile->announced) && options->on_message)
+        if ((contents & requirement.contents & ~profile->announced) && options->on_message)
             options->on_message(options->message_context, PK_WARNING, text);
     }
-    profile->announced |= options->on_message ? need->families : 0;
+    profile->announced |= options->on_message ? requirement.contents : 0;
     return NULL;
 }

@@ -1,29 +1,35 @@
 /* A profile is the facts of a load, and a database in memory that holds whatever was last derived from them. */
 #pragma once
 
-#include "model/derive.h"
-#include "profkit/load.h"
+#include "model/family.h"
 
 struct pk_profile {
+    const struct catalog *catalog;
     struct builder builder;
     sqlite3 *db;
-    unsigned parts;       /* those in the database */
-    struct text settings; /* the options that they were derived with */
-    unsigned announced;   /* the families whose warnings the host has had */
+    const struct family *family; /* whose tables the database has */
+    unsigned parts;              /* those that they hold */
+    struct text settings;        /* the options that they were derived with */
+    unsigned announced;          /* the contents whose warnings the host has had */
 };
 
-pk_error *profile_new(pk_profile **profile);
+pk_error *profile_new(const struct catalog *catalog, pk_profile **profile);
 void profile_release(pk_profile **profile);
 
-/* Makes sure that the database holds these parts for these options. */
-pk_error *profile_derive(pk_profile *profile, unsigned parts, const pk_options *options);
+static inline const struct facts *profile_facts(const pk_profile *profile)
+{
+    return &profile->builder.facts;
+}
+
+/* After the last input or stored run has been added: lets the families complete the account of what was measured. */
+pk_error *profile_find_gaps(pk_profile *profile);
+
+/* Makes sure that the database holds these parts of a family's for these options. */
+pk_error *profile_derive(pk_profile *profile, const struct family *family, unsigned parts, const pk_options *options);
 
 /* The basis of a part that has been derived. */
-pk_error *profile_basis_of(const pk_profile *profile, enum part part, struct basis *basis);
+pk_error *profile_basis_of(const pk_profile *profile, unsigned part, struct basis *basis);
 
 /* Checks that the profile has facts for a command, and passes on the warnings about the inputs that the command uses.
  * Under --strict, the first of them is the error. */
-pk_error *profile_require(pk_profile *profile, const struct need *need, const pk_options *options);
-
-/* The error for inputs that hold `families`, and nothing that the command needs. */
-pk_error *error_lacking(const char *inputs, const struct need *need, unsigned families);
+pk_error *profile_require(pk_profile *profile, struct requirement requirement, const pk_options *options);

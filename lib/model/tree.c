@@ -5,11 +5,11 @@
 uint32_t tree_branch(const struct deriving *deriving, tree *branches, struct branch key)
 {
     uint32_t id = set_add(branches, &key);
-    builder_need(deriving->builder, id != 0);
+    builder_allocated(deriving->builder, id != 0);
     return id;
 }
 
-struct twig {
+struct pending_node {
     uint32_t parent, id;
     bool last;
     int64_t total;
@@ -19,7 +19,7 @@ struct twig {
 /* The children of one parent come together, and the one to write first comes last. */
 static int by_parent(const void *a, const void *b)
 {
-    const struct twig *left = a, *right = b;
+    const struct pending_node *left = a, *right = b;
     if (left->parent != right->parent)
         return ORDER(left->parent, right->parent);
     if (left->last != right->last)
@@ -36,13 +36,13 @@ struct writer {
     const struct deriving *deriving;
     tree *branches;
     text_id other;
-    VEC(struct twig) twigs;
-    id_vec first_twig; /* by branch */
+    VEC(struct pending_node) children;
+    id_vec first_child; /* by branch */
     VEC(struct visit) waiting;
     struct text path;
 };
 
-static void settle(const struct writer *writer)
+static void add_up_children(const struct writer *writer)
 {
     const struct deriving *deriving = writer->deriving;
     tree *branches = writer->branches;
@@ -64,28 +64,29 @@ static void settle(const struct writer *writer)
     }
 }
 
-static pk_error *order_twigs(struct writer *writer)
+static pk_error *order_children(struct writer *writer)
 {
     const tree *branches = writer->branches;
     FOR_IDS (id, *branches) {
         const struct branch *branch = &branches->at[id];
-        struct twig twig = {branch->parent, id, branch->kind == writer->other, branch->total,
-                            facts_text(writer->deriving->facts, branch->name).at};
-        NEED(branch->elided || vec_push(&writer->twigs, twig));
+        struct pending_node child = {branch->parent, id, branch->kind == writer->other, branch->total,
+                                     facts_text(writer->deriving->facts, branch->name).at};
+        TRY_ALLOC(branch->elided || vec_push(&writer->children, child));
     }
-    array_sort(writer->twigs.at, writer->twigs.len, sizeof(struct twig), by_parent);
-    NEED(vec_extend(&writer->first_twig, branches->len));
-    assert(writer->first_twig.at);
-    for (size_t i = writer->twigs.len; i--;)
-        writer->first_twig.at[writer->twigs.at[i].parent] = (uint32_t)i;
+    array_sort(writer->children.at, writer->children.len, sizeof(struct pending_node), by_parent);
+    TRY_ALLOC(vec_extend(&writer->first_child, branches->len));
+    assert(writer->first_child.at);
+    for (size_t i = writer->children.len; i--;)
+        writer->first_child.at[writer->children.at[i].parent] = (uint32_t)i;
     return NULL;
 }
 
-static void queue_children(struct writer *writer, uint32_t parent, struct visit child)
+static void queue_children(struct writer *writer, uint32_t parent, struct visit visit)
 {
-    for (size_t i = writer->first_twig.at[parent]; i < writer->twigs.len && writer->twigs.at[i].parent == parent; i++) {
-        child.id = writer->twigs.at[i].id;
-        builder_need(writer->deriving->builder, vec_push(&writer->waiting, child));
+    for (size_t i = writer->first_child.at[parent]; i < writer->children.len && writer->children.at[i].parent == parent;
+         i++) {
+        visit.id = writer->children.at[i].id;
+        builder_allocated(writer->deriving->builder, vec_push(&writer->waiting, visit));
     }
 }
 
@@ -100,30 +101,32 @@ static text_id path_of(struct writer *writer, struct visit visit)
     return derived_text(writer->deriving, &writer->path);
 }
 
-static pk_error *write_rows(struct writer *writer, enum part part)
+static pk_error *write_rows(struct writer *writer, unsigned part)
 {
-    settle(writer);
-    TRY(order_twigs(writer));
-    struct inserter rows = INSERTER(writer->deriving, "branch");
+    add_up_children(writer);
+    TRY(order_children(writer));
+    struct inserter rows = INSERTER(writer->deriving, branch);
     queue_children(writer, 0, (struct visit){0});
     for (uint32_t row = 1; writer->waiting.len; row++) {
         struct visit visit = writer->waiting.at[--writer->waiting.len];
         const struct branch *branch = &writer->branches->at[visit.id];
         text_id path = path_of(writer, visit);
-        INSERT(&rows, part, row, or_null(visit.parent_row), visit.depth, branch->kind, branch->item, branch->name,
-               or_null(path), branch->count, branch->total, amount_max(branch->total - branch->in_children, 0));
+        INSERT(&rows, branch, .part = part, .id = row, .parent = or_null(visit.parent_row), .depth = visit.depth,
+               .kind = branch->kind, .item = branch->item, .name = branch->name, .path = or_null(path),
+               .count = branch->count, .total = branch->total,
+               .self = amount_max(branch->total - branch->in_children, 0));
         queue_children(writer, visit.id, (struct visit){0, row, visit.depth + 1, path});
     }
     return inserter_finish(&rows);
 }
 
-pk_error *tree_write(const struct deriving *deriving, tree *branches, enum part part, text_id other, int64_t *whole)
+pk_error *tree_write(const struct deriving *deriving, tree *branches, unsigned part, text_id other, int64_t *whole)
 {
     struct writer writer = {deriving, branches, .other = other};
     pk_error *error = write_rows(&writer, part);
     *whole = branches->at[0].in_children;
-    vec_free(&writer.twigs);
-    vec_free(&writer.first_twig);
+    vec_free(&writer.children);
+    vec_free(&writer.first_child);
     vec_free(&writer.waiting);
     text_free(&writer.path);
     return error;

@@ -15,9 +15,9 @@ struct branch {
 
 typedef SET(struct branch, 3) tree;
 
-/* Finds or adds a branch. A failure goes to the builder, and gives 0, the trunk. */
+/* Finds or adds a branch. A failure goes to the builder, and gives 0, the root. */
 uint32_t tree_branch(const struct deriving *deriving, tree *branches, struct branch key);
 
 /* Writes the rows, costliest child first. With `other`, what a parent has beyond its children gets a row of that
  * kind, and every row a path. `*whole` is the sum of the top rows. */
-pk_error *tree_write(const struct deriving *deriving, tree *branches, enum part part, text_id other, int64_t *whole);
+pk_error *tree_write(const struct deriving *deriving, tree *branches, unsigned part, text_id other, int64_t *whole);

@@ -63,7 +63,7 @@ static pk_error *read_section(struct binary *binary, Elf_Scn *section, size_t na
     else if (span_is(name, ".opd") && binary->machine == EM_PPC64)
         binary->descriptors = range;
     else if (header.sh_flags & SHF_EXECINSTR)
-        NEED(vec_push(&binary->code, range));
+        TRY_ALLOC(vec_push(&binary->code, range));
     return NULL;
 }
 
@@ -93,7 +93,7 @@ static pk_error *read_headers(struct binary *binary)
 
 pk_error *binary_open(struct source *source, struct binary **binary)
 {
-    NEED(*binary = calloc(1, sizeof **binary));
+    TRY_ALLOC(*binary = calloc(1, sizeof **binary));
     (*binary)->path = strdup(source->name);
     pk_error *error = (*binary)->path ? source_whole(source, &(*binary)->file) : error_no_memory();
     if (!error)

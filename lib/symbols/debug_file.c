@@ -32,7 +32,7 @@ static pk_error *try_path(struct search *search)
 {
     AUTO(binary_close) struct binary *other = NULL;
     const char *path = text_string(&search->path);
-    NEED(!search->path.failed);
+    TRY_ALLOC(!search->path.failed);
     search->path.len = 0;
     if (search->binary->debug)
         return NULL;
@@ -105,7 +105,7 @@ static pk_error *search_android(struct search *search)
         text_add(&root, span_between(own_path.at, found));
         text_put(&root, folders[i].unstripped);
         const char *path = text_string(&root);
-        NEED(!root.failed);
+        TRY_ALLOC(!root.failed);
         TRY(search_below(search, path, folders[i].depth));
     }
     return NULL;
@@ -115,7 +115,7 @@ static pk_error *search_everywhere(struct search *search)
 {
     const struct binary *binary = search->binary;
     path_resolve(&search->own_path, binary->path);
-    NEED(!search->own_path.failed);
+    TRY_ALLOC(!search->own_path.failed);
     struct span beside = path_directory(text_span(&search->own_path));
     if (binary->debug_link.len) {
         TRY(try_file(search, beside, span_of(""), binary->debug_link));

@@ -74,8 +74,8 @@ static pk_error *read_row(struct line_reader *reader, Dwarf_Line *row, Dwarf_Lin
         symbol->file = file;
         symbol->line = (uint32_t)line;
     }
-    NEED(!reader->ranges || end <= start ||
-         vec_push(&reader->binary->lines, (struct line_range){start, end, file, (uint32_t)line}));
+    TRY_ALLOC(!reader->ranges || end <= start ||
+              vec_push(&reader->binary->lines, (struct line_range){start, end, file, (uint32_t)line}));
     return NULL;
 }
 
@@ -91,7 +91,7 @@ static pk_error *read_unit(struct line_reader *reader, Dwarf_Die *unit)
     reader->rows_held += count;
     for (size_t i = 0; i + 1 < count; i++)
         TRY(read_row(reader, dwarf_onesrcline(rows, i), dwarf_onesrcline(rows, i + 1)));
-    NEED(!reader->path.failed);
+    TRY_ALLOC(!reader->path.failed);
     return NULL;
 }
 

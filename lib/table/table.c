@@ -7,7 +7,7 @@
 
 pk_error *table_new(pk_table **table)
 {
-    NEED(*table = calloc(1, sizeof **table));
+    TRY_ALLOC(*table = calloc(1, sizeof **table));
     (*table)->unit = "";
     return NULL;
 }
@@ -35,7 +35,7 @@ void table_release(pk_table **table)
 
 pk_error *table_check(const pk_table *table)
 {
-    NEED(!table->arena.failed && !table->heading.failed && !table->footer.failed && !table->tripped.failed);
+    TRY_ALLOC(!table->arena.failed && !table->heading.failed && !table->footer.failed && !table->tripped.failed);
     return NULL;
 }
 

@@ -28,6 +28,7 @@ enum column_flag {
     COLUMN_PRIVATE = 1 << 7,  /* only for profkit's own sorting and layout */
     COLUMN_ROUNDED = 1 << 8,  /* CSV has it as "%.2f" less one trailing zero */
     COLUMN_VERBATIM = 1 << 9, /* text that is no name, so is cut and never abbreviated */
+    COLUMN_MOVABLE = 1 << 10, /* a path, of which a comparison goes by the last part, as builds lie in other places */
 };
 
 struct column {
@@ -71,6 +72,7 @@ typedef VEC(struct row *) row_vec;
 struct table_input {
     const char *path, *format;
     bool complete;
+    uint32_t gaps; /* as the model has them */
 };
 
 struct pk_table {

@@ -8,7 +8,7 @@ export default [
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-eval': 'error' } },
   {
     // The page's scripts share one scope, so it is tsc that finds an undefined name.
-    files: ['lib/export/page/*.js'],
+    files: ['lib/report/page/*.js'],
     languageOptions: { sourceType: 'script' },
     rules: {
       'no-undef': 'off',

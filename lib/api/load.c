@@ -1,0 +1,32 @@
+/* The loader's functions that need to know the families and their views. */
+#include "families/catalog.h"
+#include "load/loader.h"
+#include "query/view.h"
+
+pk_error *pk_loader_new(const pk_options *options, pk_loader **loader)
+{
+    return loader_new(&profkit_catalog, options, loader);
+}
+
+static pk_error *requirement_of(const char *command, struct requirement *requirement)
+{
+    struct view_choice choice;
+    if (strcmp(command, "natural") == 0) {
+        *requirement = any_requirement(&profkit_catalog);
+    } else if (span_among(span_of(command), "graph export")) {
+        *requirement = flow_requirement(&profkit_catalog);
+    } else {
+        TRY(view_find(&profkit_catalog, command, NULL, &choice));
+        *requirement = view_requirement(&profkit_catalog, choice);
+    }
+    return NULL;
+}
+
+pk_error *pk_loader_want(pk_loader *loader, const char *view)
+{
+    struct requirement requirement;
+    TRY(requirement_of(view, &requirement));
+    requirement.details |= details_of_key(&profkit_catalog, loader_options(loader)->by);
+    loader_require(loader, requirement);
+    return NULL;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "table/table.h"
+
+/* The list ends with a column that has no name. */
+extern const struct column diff_columns[];

@@ -1,0 +1,134 @@
+#include "compare/rule.h"
+
+#include "query/columns.h"
+#include "table/names.h"
+
+#include <math.h>
+
+/* Those of the list that the grouping has, each once. */
+static void add_columns(struct rule *rule, const char *list)
+{
+    const struct grouping *grouping = rule->grouping;
+    for (struct span rest = span_of(list ? list : ""), name; (name = take_listed(&rest)).len;)
+        if ((span_among(name, grouping->shown) || (grouping->extra && span_among(name, grouping->extra))) &&
+            !span_among(name, text_string(&rule->columns))) {
+            text_separate(&rule->columns, " ");
+            text_add(&rule->columns, name);
+        }
+}
+
+pk_error *rule_start(struct rule *rule, struct view_choice choice, const pk_options *options)
+{
+    const struct pairing_rule *pairing = &choice.grouping->rule;
+    const struct comparison_rule *comparison = &choice.view->comparison;
+    *rule = (struct rule){.view = choice.view,
+                          .grouping = choice.grouping,
+                          .value = options->inclusive ? pairing->inclusive : pairing->value};
+    if (!rule->value)
+        return errorf(PK_ERROR_USAGE, "--inclusive compares the functions of flat; leave it out, or --view and --by");
+    const char *lists[] = {pairing->name,     pairing->key,      rule->value,
+                           comparison->reads, comparison->group, comparison->leave_out};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        add_columns(rule, lists[i]);
+    for (size_t i = 0; i < choice.view->column_count; i++)
+        if (choice.view->columns[i].flags & COLUMN_NAME)
+            add_columns(rule, choice.view->columns[i].name);
+    text_string(&rule->columns);
+    return rule_check(rule);
+}
+
+void rule_free(struct rule *rule)
+{
+    text_free(&rule->columns);
+    text_free(&rule->name);
+    text_free(&rule->key);
+}
+
+pk_error *rule_check(const struct rule *rule)
+{
+    TRY_ALLOC(!rule->columns.failed && !rule->name.failed && !rule->key.failed);
+    return NULL;
+}
+
+/* Code without a symbol is named by its address, which says nothing about another build. */
+static void add_part(struct text *text, const struct column *column, struct cell cell)
+{
+    struct span part = column->flags & COLUMN_MOVABLE ? span_base_name(cell_span(cell)) : cell_span(cell);
+    if (cell.type == PK_INTEGER)
+        text_integer(text, cell.integer);
+    else
+        text_add(text, span_starts(part, "0x") && !span_find(part, " ") ? span_of("[no symbol]") : part);
+}
+
+static struct span join_columns(const struct rule *rule, const pk_table *table, const struct row *row, const char *list,
+                                struct text *joined)
+{
+    const char *between = rule->grouping->rule.between ? rule->grouping->rule.between : " / ";
+    joined->len = 0;
+    for (struct span rest = span_of(list), name; (name = take_listed(&rest)).len;) {
+        size_t at = table_find(table, name);
+        if (row->cells[at].type == PK_UNKNOWN)
+            continue;
+        text_separate(joined, row->cells[at].type == PK_INTEGER ? ":" : between);
+        add_part(joined, &table->columns.at[at], row->cells[at]);
+    }
+    text_put(joined, joined->len ? "" : "[unknown]");
+    text_string(joined);
+    return joined->failed ? span_of("") : text_span(joined);
+}
+
+bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *row, struct compared_row *compared)
+{
+    const struct pairing_rule *pairing = &rule->grouping->rule;
+    const struct comparison_rule *comparison = &rule->view->comparison;
+    if (comparison->leave_out && table_get(table, row, comparison->leave_out).integer)
+        return false;
+    struct cell value = table_get(table, row, rule->value);
+    compared->name = join_columns(rule, table, row, pairing->name, &rule->name);
+    compared->key = pairing->key ? join_columns(rule, table, row, pairing->key, &rule->key) : compared->name;
+    compared->unit = comparison->unit ? comparison->unit(table, row) : span_of(table->unit);
+    compared->group = comparison->group ? cell_span(table_get(table, row, comparison->group)) : (struct span){0};
+    compared->value = value.type == PK_UNKNOWN ? (double)NAN : cell_number(value);
+    return true;
+}
+
+pk_error *comparable_fetch(struct comparable *run, pk_profile *profile, const char *view, const pk_options *options)
+{
+    struct query *query = &run->query;
+    TRY(query_start(query, profile, view, options));
+    TRY(rule_start(&run->rule,
+                   (struct view_choice){.family = query->family, .view = query->view, .grouping = query->grouping},
+                   options));
+    TRY(query_rows(query, run->rule.columns.at));
+    run->total = (struct total){.value = query_whole(query), .unit = span_of(query->table->unit)};
+    if (query->view->comparison.total)
+        query->view->comparison.total(query->table, &run->total);
+    return NULL;
+}
+
+void comparable_free(struct comparable *run)
+{
+    query_free(&run->query);
+    rule_free(&run->rule);
+}
+
+struct cell compared_figure(double value)
+{
+    value = fabs(value) < 1e6 ? round(value * 1e9) / 1e9 : value; /* what is left of adding doubles is no change */
+    return fabs(value) < 9e18 && value == round(value) ? cell_integer((int64_t)value) : cell_real(value);
+}
+
+struct cell compared_percent(double change, double of)
+{
+    return cell_real(change == 0 ? 0 : 100 * change / fabs(of));
+}
+
+pk_error *stems_add(stem_set *stems, struct strings *texts, text_id name, enum side side, uint32_t row)
+{
+    struct stem key = {.text = strings_add(texts, name_stem(strings_get(texts, name)))};
+    uint32_t id = key.text ? set_add(stems, &key) : 0;
+    TRY_ALLOC(id && stems->at);
+    stems->at[id].row[side] = row;
+    stems->at[id].count[side]++;
+    return NULL;
+}

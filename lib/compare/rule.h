@@ -1,0 +1,63 @@
+/* A view's comparison rule, put to work: the name, key and value of each row, and the total. diff, history and the
+ * page's trend all go through here, so they cannot disagree. */
+#pragma once
+
+#include "query/query.h"
+
+struct rule {
+    const struct view *view;
+    const struct grouping *grouping;
+    const char *value;     /* the column that is compared */
+    struct text columns;   /* all that the rule reads, with spaces between */
+    struct text name, key; /* of the latest row */
+};
+
+/* --inclusive is a usage error for a view that has no such cost. */
+pk_error *rule_start(struct rule *rule, struct view_choice choice, const pk_options *options);
+void rule_free(struct rule *rule);
+
+/* Reports whether any allocation has failed. */
+pk_error *rule_check(const struct rule *rule);
+
+/* Its text is valid until the next row is read. The name ends in a NUL. */
+struct compared_row {
+    struct span name, key, unit, group;
+    double value; /* NaN if it is unknown */
+};
+
+/* Returns false for a row that is not compared. */
+bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *row, struct compared_row *compared);
+
+/* One run's rows, ready to be compared. */
+struct comparable {
+    struct query query;
+    struct rule rule;
+    struct total total;
+};
+
+/* `view` is NULL for the natural one. Free it after a failure too. */
+pk_error *comparable_fetch(struct comparable *run, pk_profile *profile, const char *view, const pk_options *options);
+void comparable_free(struct comparable *run);
+
+/* A compared value as a cell, and a change as a percentage: infinite if it is from 0. */
+struct cell compared_figure(double value);
+struct cell compared_percent(double change, double of);
+
+/* Functions that are on one side only pair up if their name, without parameters and clone suffix, is unique among
+ * those on each side. */
+enum side { OLD, NEW, SIDES };
+
+struct stem {
+    text_id text;
+    uint32_t row[SIDES], count[SIDES];
+};
+
+typedef SET(struct stem, 1) stem_set;
+
+/* `row` is any number of the caller's. */
+pk_error *stems_add(stem_set *stems, struct strings *texts, text_id name, enum side side, uint32_t row);
+
+static inline bool stem_pairs(const struct stem *stem)
+{
+    return stem->count[OLD] == 1 && stem->count[NEW] == 1;
+}

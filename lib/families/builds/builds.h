@@ -1,0 +1,38 @@
+/* Where a build's work went: its tasks, the compilers' phases and passes, and one tree of them all. */
+#pragma once
+
+#include "query/query.h"
+
+enum {
+    PART_PHASES = 1 << 1,
+    PART_PASSES = 1 << 2,
+    PART_TASKS = 1 << 3,
+    PART_BUILD = 1 << 4,
+    PART_SPREAD = LOCAL_PART(0),
+    PART_TIMES = LOCAL_PART(1),
+};
+
+/* A row for each place that a phase has in the tree. A spread is for one phase, or for one in a task or an input. */
+DERIVED_TABLE(phase, 1, NULL, id, name, root, input, task, count, total, min, max, self);
+DERIVED_TABLE(spread, 1, "id, scope", id, scope, median, p95, stddev, times);
+
+/* A report's rank is 1 for the one that comes first. `nested` says that its rows contain each other. */
+DERIVED_TABLE(report, 1, "title", title, rank, nested, total);
+DERIVED_TABLE(report_input, 1, NULL, title, input, total);
+DERIVED_TABLE(pass, 1, NULL, id, report, name, wrapper, phase, instance, detail, count, wall, user, system, min, max);
+
+DERIVED_TABLE(task, 1, NULL, id, instance, name, project, outcome, duration);
+
+extern const struct family builds_family;
+extern const struct view phases_view, passes_view, tasks_view, build_view;
+
+/* What a comparison of a compiler's times says when many rows find no partner. */
+#define RENAMING_ADVICE                                                                                                \
+    "of the time is in rows on one side only; the compiler has probably renamed its phases or passes between these "   \
+    "versions, so go by [total]"
+
+pk_error *derive_timings(const struct deriving *deriving);
+pk_error *derive_spread(const struct deriving *deriving);
+pk_error *derive_build(const struct deriving *deriving);
+
+pk_error *builds_add_to_page(struct page *page, pk_profile *profile);

@@ -1,0 +1,49 @@
+#include "export/flow.h"
+#include "families/builds/builds.h"
+
+static const char *choose_view(unsigned contents)
+{
+    switch (contents & CONTENT_BUILD) {
+    case CONTENT_PHASES:
+        return phases_view.name;
+    case CONTENT_PASSES:
+        return passes_view.name;
+    case CONTENT_TASKS:
+        return tasks_view.name;
+    default:
+        return build_view.name;
+    }
+}
+
+static pk_error *load_flow(pk_profile *profile, const pk_options *options, struct flow *flow)
+{
+    flow->style = (struct flow_style){.nodes = "tasks, phases and passes", .shows_amounts = true, .is_tree = true};
+    return flow_from_tree(profile, &builds_family, PART_BUILD, options, flow);
+}
+
+static const struct derived_table *const derived_tables[] = {
+    &phase_derived, &spread_derived, &report_derived, &report_input_derived, &pass_derived, &task_derived, NULL};
+
+static const struct derivation derivations[] = {
+    {.parts = PART_PHASES | PART_PASSES | PART_TASKS, .write = derive_timings},
+    {.parts = PART_SPREAD | PART_TIMES, .write = derive_spread, .contents = CONTENT_PHASES, .follows_grouping = true},
+    {.parts = PART_BUILD, .write = derive_build},
+    {0},
+};
+
+static const struct view *const views[] = {&phases_view, &passes_view, &tasks_view, &build_view, NULL};
+
+const struct family builds_family = {
+    .name = "builds",
+    .contents = CONTENT_BUILD,
+    .if_absent =
+        "no tasks, phases or passes; give Gradle's --profile page, or the log of a build with -Xprofile-phases",
+    .derived_tables = derived_tables,
+    .derivations = derivations,
+    .stored_parts = PART_PHASES | PART_SPREAD | PART_PASSES | PART_TASKS | PART_BUILD,
+    .views = views,
+    .natural_view = choose_view,
+    .precedence = 1,
+    .load_flow = load_flow,
+    .add_to_page = builds_add_to_page,
+};

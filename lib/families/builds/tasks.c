@@ -1,0 +1,94 @@
+/* A row for each task of a Gradle build. */
+#include "families/builds/builds.h"
+#include "table/figures.h"
+
+/* clang-format off */
+static const struct column columns[] = {
+    {.name = "task", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME, .help = "the task's path"},
+    {.name = "duration_ms", .sql = "r.duration / 1000000", .unit = UNIT_MS, .label = "time", .flags = COLUMN_ADDS,
+     .help = "how long it took"},
+    {.name = "outcome", .sql = "r.outcome", .unit = UNIT_TEXT, .help = "Gradle's own word; empty if it ran or failed"},
+    {.name = "project", .sql = "r.project", .unit = UNIT_TEXT, .help = "its project"},
+    {.name = "percent", .sql = OF_WHOLE("r.duration"), .unit = UNIT_PERCENT, .label = "share",
+     .flags = COLUMN_ADDS | COLUMN_BAR,
+     .help = "duration_ms as a share of the sum of all tasks"},
+    {.name = "tasks", .sql = "r.tasks", .unit = UNIT_COUNT, .flags = COLUMN_ADDS,
+     .help = "under --by, how many tasks the row has"},
+    {.name = "name", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME,
+     .help = "under --by, the project or outcome"},
+};
+
+#define GROUP(column)                                                                                                  \
+    {.key = column,                                                                                                    \
+     .from = "(SELECT run, min(id) id, " column ", " column " name, sum(duration) duration, count(*) tasks FROM task " \
+          "GROUP BY run, " column ") r" WITH_BASIS,                                                                    \
+     .shown = column " tasks duration_ms percent", .extra = "name", .screen = "duration_ms percent tasks name",        \
+     .sort = "duration_ms,name", .rule.name = "name", .rule.value = "duration_ms"}
+
+static const struct grouping groupings[] = {
+    {.from = "(SELECT run, id, name, project, outcome, sum(duration) duration FROM task "
+           "GROUP BY run, id, instance, outcome) r" WITH_BASIS,
+     .shown = "task duration_ms outcome project percent", .screen = "duration_ms percent outcome task",
+     .sort = "duration_ms,task", .rule.name = "task", .rule.value = "duration_ms", .sql_view = "tasks"},
+    GROUP("project"),
+    GROUP("outcome"),
+};
+/* clang-format on */
+
+/* The rows of Gradle's summary overlap and leave gaps, so they are listed and not added. */
+static void add_summary(struct query *query, uint32_t input)
+{
+    const struct facts *facts = query->facts;
+    struct text *heading = &query->table->heading;
+    const char *separator = "\n";
+    FOR_IDS (id, facts->wholes) {
+        const struct whole *whole = &facts->wholes.at[id];
+        struct span name = facts_text(facts, facts->metrics.at[whole->metric].name);
+        if (whole->input != input || whole->total <= 0 || span_is(name, "Task Execution"))
+            continue;
+        text_printf(heading, "%s%s ", separator, name.at);
+        figure_cost(heading, (double)whole->total / SECOND, "seconds");
+        separator = ", ";
+    }
+}
+
+static pk_error *head(struct query *query)
+{
+    const struct facts *facts = query->facts;
+    const struct input *first = facts_first_input(facts, CONTENT_TASKS);
+    struct text *heading = query_heading(query);
+    int64_t tasks;
+    TRY(db_value(query->profile->db, &tasks, "SELECT count(*) FROM (SELECT DISTINCT id, instance FROM task)"));
+    if (query->table->inputs.len == 1 && facts_text(facts, first->subject).len)
+        text_printf(heading, "%.80s; ", facts_text(facts, first->subject).at);
+    figure_amount(heading, query_whole(query), "ms");
+    text_put(heading, " in ");
+    figure_counted(heading, tasks, "task", "tasks");
+    if (query->table->inputs.len == 1 && first->elapsed != UNKNOWN) {
+        text_put(heading,
+                 first->elapsed < query->basis.total ? ", which overlap; the build took " : "; the build took ");
+        figure_cost(heading, (double)first->elapsed / SECOND, "seconds");
+        add_summary(query, (uint32_t)(first - facts->inputs.at));
+    }
+    FOR_ROWS (row, query->table)
+        if (query->grouping->key && !cell_span(table_get(query->table, row, "name")).len)
+            table_set(query->table, row, "name", cell_text(span_of("[ran]")));
+    return NULL;
+}
+
+const struct view tasks_view = {
+    .name = "tasks",
+    .summary = "Gradle's tasks, from the page of --profile",
+    .examples = "tasks profile.html\n"
+                "tasks profile.html --by project",
+    .options = "",
+    .part = PART_TASKS,
+    COLUMNS(columns),
+    GROUPINGS(groupings),
+    .head = head,
+    .if_empty = "the report lists no task, so the build ran none; run Gradle with --profile and the name of a task",
+    .requires = {.contents = CONTENT_TASKS,
+                 .if_absent =
+                     "no Gradle tasks; run Gradle with --profile, and give the page in build/reports/profile/"},
+    .comparison = {.rows_add = true},
+};

@@ -1,0 +1,61 @@
+#include "families/functions/functions.h"
+#include "query/sql_views.h"
+
+static const char *choose_view(unsigned contents)
+{
+    (void)contents;
+    return flat_view.name;
+}
+
+static pk_error *check_formats(const struct facts *facts)
+{
+    const struct input *first = facts_first_input(facts, CONTENT_PROFILE);
+    if (!(facts->details & DETAIL_NAMES)) /* without them, nothing is added up */
+        return NULL;
+    FOR_IDS (id, facts->inputs) {
+        const struct input *other = &facts->inputs.at[id];
+        if ((other->contents & CONTENT_PROFILE) && other->format != first->format)
+            return errorf(PK_ERROR_INPUT,
+                          "%s is of format %s and %s of format %s, which cannot be added up; name one, or "
+                          "pick one kind from a directory with --format",
+                          facts_text(facts, first->path).at, facts_text(facts, first->format).at,
+                          facts_text(facts, other->path).at, facts_text(facts, other->format).at);
+    }
+    return NULL;
+}
+
+static const struct sql_view sql_views[] = {
+    {.name = "costs",
+     /* clang-format off */
+     .select = "SELECT run, id, " TEXT_OF("name") " name, " TEXT_OF("metric") " metric, " TEXT_OF("unit") " unit, "
+               PER_UNIT("q.self") " self, " PER_UNIT("q.inclusive") " inclusive FROM function_cost q"},
+    /* clang-format on */
+    {0},
+};
+
+static const struct derived_table *const derived_tables[] = {&function_derived, &call_derived, &function_line_derived,
+                                                             &function_cost_derived, NULL};
+
+static const struct derivation derivations[] = {
+    {.parts = PART_FUNCTIONS, .write = derive_functions},
+    {.parts = PART_COSTS, .write = derive_function_costs},
+    {0},
+};
+
+static const struct view *const views[] = {&flat_view, &calls_view, &annotate_view, NULL};
+
+const struct family functions_family = {
+    .name = "functions",
+    .contents = CONTENT_PROFILE,
+    .details = DETAIL_NAMES,
+    .if_absent = "no profile; record one by running a program built with -pg, or with valgrind --tool=callgrind",
+    .derived_tables = derived_tables,
+    .derivations = derivations,
+    .stored_parts = PART_FUNCTIONS | PART_CALLS | PART_COSTS,
+    .views = views,
+    .sql_views = sql_views,
+    .natural_view = choose_view,
+    .check_inputs = check_formats,
+    .load_flow = functions_load_flow,
+    .add_to_page = functions_add_to_page,
+};

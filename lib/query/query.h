@@ -1,0 +1,42 @@
+/* Running a view. Every view takes the same steps: rows, match, where, sort, gate, cumulative, top (refine.h), and for
+ * a person a layout (screen.h). */
+#pragma once
+
+#include "query/view.h"
+
+struct query {
+    pk_profile *profile;
+    const struct facts *facts;
+    const pk_options *options;
+    const struct family *family;
+    const struct view *view;
+    const struct grouping *grouping;
+    struct requirement requirement;
+    struct basis basis;
+    pk_table *table;
+    size_t all_rows; /* before any was filtered out */
+    size_t top;      /* how many of the table's rows are to be shown */
+};
+
+/* Finds the view, which for NULL is the natural one, and the grouping that --by names. */
+pk_error *query_start(struct query *query, pk_profile *profile, const char *view, const pk_options *options);
+
+/* Derives what the view needs, and fetches every row with the columns that the options or `also` mention. */
+pk_error *query_rows(struct query *query, const char *also);
+
+void query_free(struct query *query);
+
+/* The view's whole, in its unit. */
+static inline double query_whole(const struct query *query)
+{
+    return (double)amount_or_zero(query->basis.total) / (double)query->basis.scale;
+}
+
+/* Adds the inputs with these contents, and their warnings, to a table. */
+void table_add_inputs(pk_table *table, const struct facts *facts, unsigned contents);
+
+/* The path of a table's first input that is incomplete, or NULL. */
+const char *first_incomplete(const pk_table *table);
+
+/* Starts a heading with "INPUTS: ". */
+struct text *query_heading(struct query *query);
