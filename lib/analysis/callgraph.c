@@ -14,7 +14,7 @@ pk_error *callgraph_adjacency(struct callgraph *graph, enum direction direction,
         first[node + 2] += first[node + 1];
     for (uint32_t i = 0; i < graph->arcs.len; i++)
         arcs[first[1 + (direction == OUTGOING ? arc[i].caller : arc[i].callee)]++] = i;
-    *adjacency = (struct adjacency){first, arcs};
+    *adjacency = (struct adjacency){.first = first, .arcs = arcs};
     return NULL;
 }
 
@@ -44,6 +44,7 @@ pk_error *callgraph_merge_arcs(struct callgraph *graph)
                 return error_overflow();
             if (!add_if_known(&twin->cost, arc->cost))
                 twin->cost = INT64_MAX; /* only a recursion gets here, and its cost is never used */
+            twin->at_most = amount_min(amount_capped_sum(twin->at_most, arc->at_most), graph->total);
             twin->flags = (twin->flags & arc->flags) | ((twin->flags | arc->flags) & COST_ESTIMATED);
             arc->caller = NO_NODE;
         }
@@ -108,7 +109,7 @@ static void step(struct search *search)
 pk_error *callgraph_components(struct callgraph *graph, const struct adjacency *out, uint32_t within,
                                struct components *components)
 {
-    struct search search = {graph, out, within, .found = components};
+    struct search search = {.graph = graph, .out = out, .within = within, .found = components};
     uint32_t **arrays[] = {&components->of, &components->members, &components->first, &search.order,
                            &search.low,     &search.next_arc,     &search.path,       &search.open};
     components->count = 0;

@@ -21,7 +21,8 @@ struct graph_node {
     int64_t self, inclusive, calls;
     uint32_t item; /* the caller's own */
     uint32_t flags;
-    uint32_t cycle; /* 0 outside cycles; 1 is the costliest */
+    uint32_t cycle;  /* 0 outside cycles; 1 is the costliest */
+    int64_t at_most; /* a bound on an inclusive cost that is only a lower bound, or 0 */
 };
 
 struct graph_arc {
@@ -29,7 +30,14 @@ struct graph_arc {
     int64_t calls, cost;
     int64_t outermost; /* the part of the cost that is known to enter no recursion, or UNKNOWN */
     uint32_t flags;
+    int64_t at_most; /* a bound on a cost that is UNKNOWN, or 0 */
 };
+
+/* What to rank and draw an arc by: its cost, or else the bound on it, or else UNKNOWN. */
+static inline int64_t arc_weight(const struct graph_arc *arc)
+{
+    return arc->cost == UNKNOWN && arc->at_most ? arc->at_most : arc->cost;
+}
 
 struct callgraph {
     VEC(struct graph_node) nodes;
@@ -38,6 +46,14 @@ struct callgraph {
     int64_t largest_cycle; /* its cost, after callgraph_solve() */
     struct arena scratch;
 };
+
+/* The most that a solved node can cost with its callees. */
+static inline int64_t node_ceiling(const struct callgraph *graph, const struct graph_node *node)
+{
+    if (node->at_most)
+        return node->at_most;
+    return node->inclusive == UNKNOWN || (node->flags & COST_ESTIMATED) ? graph->total : node->inclusive;
+}
 
 /* For each node, the positions of its arcs: arcs[first[n]] up to arcs[first[n + 1]]. */
 struct adjacency {
@@ -71,11 +87,25 @@ enum arc_costs {
     ARCS_COUNTED,  /* arcs carry only calls, so a callee's cost is shared out by them */
 };
 
-/* Finds the cycles and the inclusive costs, and leaves each arc with a cost that can be trusted, or UNKNOWN. */
+/* Finds the cycles and the inclusive costs, and leaves each arc with a cost that can be trusted, or UNKNOWN.
+ * A measured cost that cannot be trusted is still a bound, since counting work again only adds to it. */
 pk_error *callgraph_solve(struct callgraph *graph, enum arc_costs costs);
 
-/* After callgraph_solve(): charges the self cost of NODE_HIDDEN nodes to their callers, and bridges their arcs.
- * `*orphaned` is the cost that had no caller to go to. */
-pk_error *callgraph_hide(struct callgraph *graph, int64_t *orphaned);
+/* Lowers each arc's bound to what its two ends can cost. */
+void callgraph_cap_bounds(struct callgraph *graph);
+
+/* Hidden cost that came to a visible function along one of its arcs. */
+struct hidden_charge {
+    uint32_t caller, callee;
+    int64_t amount;
+};
+
+struct hidden_costs {
+    VEC(struct hidden_charge) charges;
+    int64_t orphaned; /* what had no caller to go to */
+};
+
+/* After callgraph_solve(): charges the self cost of NODE_HIDDEN nodes to their callers, and bridges their arcs. */
+pk_error *callgraph_hide(struct callgraph *graph, struct hidden_costs *hidden);
 
 void callgraph_free(struct callgraph *graph);

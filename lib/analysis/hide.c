@@ -46,7 +46,7 @@ static int64_t weight(const struct group *group, const struct graph_arc *arc)
     return group->cost ? amount_max(arc->cost, 0) : group->calls ? amount_max(arc->calls, 0) : 1;
 }
 
-static void charge_callers(struct hider *hider, uint32_t id, int64_t *orphaned)
+static pk_error *charge_callers(struct hider *hider, uint32_t id, struct hidden_costs *hidden)
 {
     struct group *group = &hider->groups[id];
     FOR_ENTERING (arc, hider, id) {
@@ -54,13 +54,17 @@ static void charge_callers(struct hider *hider, uint32_t id, int64_t *orphaned)
         group->calls = amount_capped_sum(group->calls, amount_max(arc->calls, 0));
         group->arcs++;
     }
-    struct apportioner apportioner = {group->self, total_weight(group)};
+    struct apportioner apportioner = {.amount = group->self, .weight = total_weight(group)};
     FOR_ENTERING (arc, hider, id) {
         int64_t *self = is_hidden(hider, arc->caller) ? &hider->groups[hider->components.of[arc->caller]].self
                                                       : &hider->graph->nodes.at[arc->caller].self;
-        *self = amount_capped_sum(*self, apportion(&apportioner, weight(group, arc)));
+        struct hidden_charge charge = {.caller = arc->caller, .callee = arc->callee};
+        charge.amount = apportion(&apportioner, weight(group, arc));
+        *self = amount_capped_sum(*self, charge.amount);
+        TRY_ALLOC(is_hidden(hider, arc->caller) || vec_push(&hidden->charges, charge));
     }
-    *orphaned = amount_capped_sum(*orphaned, apportioner.amount);
+    hidden->orphaned = amount_capped_sum(hidden->orphaned, apportioner.amount);
+    return NULL;
 }
 
 static int by_node(const void *a, const void *b)
@@ -82,9 +86,9 @@ static pk_error *find_ancestors(struct hider *hider, uint32_t id)
         double share = (double)weight(group, arc) / (double)total_weight(group);
         const struct group *above = &hider->groups[hider->components.of[arc->caller]];
         if (!is_hidden(hider, arc->caller))
-            TRY_ALLOC(vec_push(&hider->candidates, (struct ancestor){arc->caller, share}));
+            TRY_ALLOC(vec_push(&hider->candidates, (struct ancestor){.node = arc->caller, .share = share}));
         for (const struct ancestor *a = above->ancestors; a != above->ancestors + above->ancestor_count; a++)
-            TRY_ALLOC(vec_push(&hider->candidates, (struct ancestor){a->node, a->share * share}));
+            TRY_ALLOC(vec_push(&hider->candidates, (struct ancestor){.node = a->node, .share = a->share * share}));
     }
     struct ancestor *found = hider->candidates.at;
     size_t count = 0;
@@ -117,12 +121,14 @@ static pk_error *bridge_arcs(struct hider *hider)
         for (uint32_t j = 0; !is_hidden(hider, arc.callee) && j < group->ancestor_count; j++) {
             struct ancestor from = group->ancestors[j];
             bool alone = from.share > 1 - 1e-9;
-            struct graph_arc bridge = {from.node,
-                                       arc.callee,
-                                       alone ? arc.calls : UNKNOWN,
-                                       from.node == arc.callee ? UNKNOWN : part_of(arc.cost, from.share),
-                                       UNKNOWN,
-                                       arc.flags | ARC_BRIDGE | (alone ? 0U : COST_ESTIMATED)};
+            struct graph_arc bridge = {.caller = from.node,
+                                       .callee = arc.callee,
+                                       .calls = alone ? arc.calls : UNKNOWN,
+                                       .cost = from.node == arc.callee ? UNKNOWN : part_of(arc.cost, from.share),
+                                       .outermost = UNKNOWN,
+                                       .flags = arc.flags | ARC_BRIDGE | (alone ? 0U : COST_ESTIMATED)};
+            if (bridge.cost == UNKNOWN && !(arc.flags & COST_ESTIMATED))
+                bridge.at_most = amount_max(arc_weight(&arc), 0);
             TRY_ALLOC(vec_push(&graph->arcs, bridge));
         }
     }
@@ -134,7 +140,7 @@ static pk_error *bridge_arcs(struct hider *hider)
     return callgraph_merge_arcs(graph);
 }
 
-static pk_error *hide(struct hider *hider, int64_t *orphaned)
+static pk_error *hide(struct hider *hider, struct hidden_costs *hidden)
 {
     struct callgraph *graph = hider->graph;
     const struct components *components = &hider->components;
@@ -149,23 +155,23 @@ static pk_error *hide(struct hider *hider, int64_t *orphaned)
         }
     for (uint32_t id = 0; id < components->count; id++)
         if (is_hidden(hider, components->members[components->first[id]]))
-            charge_callers(hider, id, orphaned);
+            TRY(charge_callers(hider, id, hidden));
     for (uint32_t id = components->count; id--;)
         if (is_hidden(hider, components->members[components->first[id]]))
             TRY(find_ancestors(hider, id));
     return bridge_arcs(hider);
 }
 
-pk_error *callgraph_hide(struct callgraph *graph, int64_t *orphaned)
+pk_error *callgraph_hide(struct callgraph *graph, struct hidden_costs *hidden)
 {
     struct hider hider = {.graph = graph};
-    *orphaned = 0;
-    pk_error *error = hide(&hider, orphaned);
+    pk_error *error = hide(&hider, hidden);
     for (size_t i = 0; i < graph->nodes.len; i++) {
         struct graph_node *node = &graph->nodes.at[i];
         if (node->inclusive != UNKNOWN && node->inclusive < node->self && graph->total >= node->self)
             node->inclusive = node->self; /* a lower bound inside a cycle can be overtaken */
     }
+    callgraph_cap_bounds(graph);
     vec_free(&hider.candidates);
     arena_free(&graph->scratch);
     return error;

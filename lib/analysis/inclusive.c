@@ -46,6 +46,7 @@ static int64_t solve_node(struct solver *solver, uint32_t id)
     int64_t cost = node->self;
     FOR_ARCS (arc, solver->graph, &solver->out, id) {
         if (of[arc->callee] == of[id]) {
+            arc->at_most = arc->outermost == UNKNOWN && solver->costs == ARCS_MEASURED ? amount_max(arc->cost, 0) : 0;
             arc->cost = arc->outermost;
             continue;
         }
@@ -72,8 +73,10 @@ static void finish_node(struct solver *solver, uint32_t id)
         return;
     if (in_cycle || (node->flags & NODE_UNMEASURED))
         node->inclusive = amount_max(node->inclusive, solver->entering[id]);
-    if (in_cycle && (counted || node->inclusive < solver->groups[component].cost))
+    if (in_cycle && (counted || node->inclusive < solver->groups[component].cost)) {
         node->flags |= COST_ESTIMATED;
+        node->at_most = counted ? 0 : solver->groups[component].cost;
+    }
 }
 
 static int by_falling_cost(const void *a, const void *b)
@@ -99,22 +102,49 @@ static void number_cycles(struct solver *solver)
     }
 }
 
-/* Producers overshoot by a little (Valgrind's --cache-sim by 2). Where costs can be negative, as Xdebug's memory can,
- * a part may truly exceed the whole. */
-static void cap_at_total(struct callgraph *graph)
+static bool has_negative_cost(const struct callgraph *graph)
 {
     for (size_t i = 0; i < graph->nodes.len; i++)
         if (graph->nodes.at[i].self < 0)
-            return;
-    for (size_t i = 0; i < graph->nodes.len; i++)
-        graph->nodes.at[i].inclusive = amount_min(graph->nodes.at[i].inclusive, graph->total);
+            return true;
+    return false;
+}
+
+void callgraph_cap_bounds(struct callgraph *graph)
+{
+    for (struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++) {
+        if (!arc->at_most)
+            continue;
+        int64_t caller = node_ceiling(graph, &graph->nodes.at[arc->caller]);
+        int64_t callee = node_ceiling(graph, &graph->nodes.at[arc->callee]);
+        arc->at_most = amount_min(arc->at_most, amount_min(caller, callee));
+    }
+}
+
+/* Producers overshoot by a little: Valgrind's --cache-sim by 2. */
+static void cap_costs(struct callgraph *graph)
+{
+    for (struct graph_node *node = graph->nodes.at; node != graph->nodes.at + graph->nodes.len; node++) {
+        node->inclusive = amount_min(node->inclusive, graph->total);
+        node->at_most = amount_min(node->at_most, graph->total);
+    }
     for (size_t i = 0; i < graph->arcs.len; i++)
         graph->arcs.at[i].cost = amount_min(graph->arcs.at[i].cost, graph->total);
+    callgraph_cap_bounds(graph);
+}
+
+/* Where costs can be negative, as Xdebug's memory can, a part may truly exceed the whole, and nothing is a bound. */
+static void drop_bounds(struct callgraph *graph)
+{
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        graph->nodes.at[i].at_most = 0;
+    for (size_t i = 0; i < graph->arcs.len; i++)
+        graph->arcs.at[i].at_most = 0;
 }
 
 pk_error *callgraph_solve(struct callgraph *graph, enum arc_costs costs)
 {
-    struct solver solver = {graph, .costs = costs};
+    struct solver solver = {.graph = graph, .costs = costs};
     const struct components *components = &solver.components;
     TRY(callgraph_adjacency(graph, OUTGOING, &solver.out));
     TRY(callgraph_components(graph, &solver.out, 0, &solver.components));
@@ -131,7 +161,10 @@ pk_error *callgraph_solve(struct callgraph *graph, enum arc_costs costs)
     for (uint32_t node = 0; node < graph->nodes.len; node++)
         finish_node(&solver, node);
     number_cycles(&solver);
-    cap_at_total(graph);
+    if (has_negative_cost(graph))
+        drop_bounds(graph);
+    else
+        cap_costs(graph);
     arena_free(&graph->scratch);
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "families/functions/functions.h"
+#include "model/call_sites.h"
 #include "query/sql_views.h"
 
 static const char *choose_view(unsigned contents)
@@ -33,6 +34,18 @@ static const struct sql_view sql_views[] = {
     {0},
 };
 
+static const struct fact_table *const fact_tables[] = {&location_table,
+                                                       &call_stack_table,
+                                                       &thread_table,
+                                                       &stack_cost_table,
+                                                       &call_site_table,
+                                                       &call_site_cost_table,
+                                                       &inlined_line_table,
+                                                       &inlined_line_cost_table,
+                                                       &profile_part_table,
+                                                       &part_cost_table,
+                                                       NULL};
+
 static const struct derived_table *const derived_tables[] = {&function_derived, &call_derived, &function_line_derived,
                                                              &function_cost_derived, NULL};
 
@@ -49,6 +62,7 @@ const struct family functions_family = {
     .contents = CONTENT_PROFILE,
     .details = DETAIL_NAMES,
     .if_absent = "no profile; record one by running a program built with -pg, or with valgrind --tool=callgrind",
+    .fact_tables = fact_tables,
     .derived_tables = derived_tables,
     .derivations = derivations,
     .stored_parts = PART_FUNCTIONS | PART_CALLS | PART_COSTS,

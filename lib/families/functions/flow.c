@@ -23,9 +23,11 @@ static pk_error *load_calls(pk_profile *profile, const pk_options *options, stru
             (struct flow_label){node_name(&deriving, &node), item->file, item->object, .line = item->line};
     }
     graph->nodes.len = flow->labels.len;
-    for (struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++)
-        *arc =
-            (struct graph_arc){kept_as[arc->caller], kept_as[arc->callee], arc->calls, arc->cost, UNKNOWN, arc->flags};
+    for (struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++) {
+        arc->caller = kept_as[arc->caller];
+        arc->callee = kept_as[arc->callee];
+        arc->outermost = UNKNOWN;
+    }
     return builder_check(&profile->builder);
 }
 

@@ -107,12 +107,12 @@ static pk_error *fold_arcs(struct folder *folder)
         if (node_of[fact->caller] == NO_NODE || node_of[fact->callee] == NO_NODE)
             continue;
         int64_t cost = amount_at(&facts->arc_costs, folder->metric, id);
-        struct graph_arc arc = {node_of[fact->caller],
-                                node_of[fact->callee],
-                                fact->calls,
-                                cost,
-                                is_outermost(folder, fact->callee) ? cost : UNKNOWN,
-                                folder->input_flags & INPUT_ESTIMATED ? COST_ESTIMATED : 0};
+        struct graph_arc arc = {.caller = node_of[fact->caller],
+                                .callee = node_of[fact->callee],
+                                .calls = fact->calls,
+                                .cost = cost,
+                                .outermost = is_outermost(folder, fact->callee) ? cost : UNKNOWN,
+                                .flags = folder->input_flags & INPUT_ESTIMATED ? COST_ESTIMATED : 0};
         struct graph_node *caller = &graph->nodes.at[arc.caller], *callee = &graph->nodes.at[arc.callee];
         if (is_outermost(folder, fact->caller))
             caller->inclusive = amount_capped_sum(caller->inclusive, cost);
@@ -180,8 +180,11 @@ static pk_error *hide_functions(const struct deriving *deriving, struct callgrap
     for (struct graph_node *node = graph->nodes.at; node != graph->nodes.at + graph->nodes.len; node++)
         if (pattern_matches(&hide, facts_text(facts, facts->items.at[node->item].name).at))
             node->flags |= NODE_HIDDEN;
-    int64_t orphaned;
-    TRY(callgraph_hide(graph, &orphaned));
+    struct hidden_costs hidden = {0};
+    pk_error *error = callgraph_hide(graph, &hidden);
+    vec_free(&hidden.charges);
+    TRY(error);
+    int64_t orphaned = hidden.orphaned;
     TRY_ALLOC(!orphaned || vec_push(&graph->nodes, (struct graph_node){orphaned, orphaned, .calls = UNKNOWN}));
     return NULL;
 }
