@@ -2,21 +2,37 @@
 #include "symbols/binary.h"
 
 #include "io/cursor.h"
-#include "io/files.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void start_libelf(void)
 {
     elf_version(EV_CURRENT);
 }
 
-static struct span section_bytes(const struct binary *binary, const GElf_Shdr *header)
+bool binary_section(const struct binary *binary, Elf_Scn *section, GElf_Shdr *header, struct span *name,
+                    struct span *bytes)
 {
+    if (!section || !gelf_getshdr(section, header))
+        return false;
+    const char *found = elf_strptr(binary->elf, binary->section_names, header->sh_name);
     struct cursor file = {.bytes = {binary->file.at, binary->file.len}};
     cursor_bytes(&file, header->sh_offset);
-    return cursor_bytes(&file, header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+    *bytes = cursor_bytes(&file, header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+    *name = span_of(found ? found : "");
+    return true;
+}
+
+const struct code_range *binary_code_at(const struct binary *binary, uint64_t address)
+{
+    for (size_t i = 0; i < binary->code.len; i++)
+        if (address >= binary->code.at[i].start && address < binary->code.at[i].end)
+            return &binary->code.at[i];
+    return NULL;
 }
 
 static void read_build_id(struct binary *binary, struct span notes)
@@ -42,13 +58,12 @@ static void read_debug_link(struct binary *binary, struct span bytes)
         binary->debug_link = span_base_name(name);
 }
 
-static pk_error *read_section(struct binary *binary, Elf_Scn *section, size_t names)
+static pk_error *read_section(struct binary *binary, Elf_Scn *section)
 {
     GElf_Shdr header;
-    if (!gelf_getshdr(section, &header))
+    struct span name, bytes;
+    if (!binary_section(binary, section, &header, &name, &bytes))
         return NULL;
-    const char *found = elf_strptr(binary->elf, names, header.sh_name);
-    struct span name = span_of(found ? found : ""), bytes = section_bytes(binary, &header);
     struct code_range range = {header.sh_addr, header.sh_addr + header.sh_size, bytes};
     if (header.sh_type == SHT_SYMTAB)
         binary->symbol_table = section;
@@ -58,6 +73,8 @@ static pk_error *read_section(struct binary *binary, Elf_Scn *section, size_t na
         read_build_id(binary, bytes);
     else if (span_is(name, ".gnu_debuglink"))
         read_debug_link(binary, bytes);
+    else if (span_is(name, ".gnu_debugdata"))
+        binary->packed_symbols = bytes;
     else if (span_is(name, ".debug_line") || span_is(name, ".zdebug_line"))
         binary->has_lines = bytes.len > 0;
     else if (span_is(name, ".opd") && binary->machine == EM_PPC64)
@@ -67,16 +84,36 @@ static pk_error *read_section(struct binary *binary, Elf_Scn *section, size_t na
     return NULL;
 }
 
+/* A debug file has lost its segments' offsets. But linkers put each segment at the first offset after the one before
+ * that agrees with its address, and the code comes before any data that takes no room in the file. */
+static pk_error *read_segments(struct binary *binary, size_t count)
+{
+    uint64_t next = 0;
+    GElf_Phdr header;
+    for (size_t i = 0; i < count && gelf_getphdr(binary->elf, (int)i, &header); i++) {
+        if (header.p_type != PT_LOAD)
+            continue;
+        struct segment segment = {.offset = header.p_offset, .address = header.p_vaddr, .size = header.p_filesz};
+        if (!binary_has_code(binary)) {
+            segment.offset = next + (header.p_align ? (header.p_vaddr - next) % header.p_align : 0);
+            segment.size = header.p_memsz;
+        }
+        next = segment.offset + segment.size;
+        NEED(vec_push(&binary->segments, segment));
+    }
+    return NULL;
+}
+
 static pk_error *read_headers(struct binary *binary)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libelf);
     binary->elf = elf_memory(binary->file.at, binary->file.len);
     GElf_Ehdr header;
-    size_t sections = 0, names = 0;
+    size_t sections = 0;
     /* A cut file opens without an error and has no sections, so it would pass for a stripped one. */
     if (!binary->elf || !gelf_getehdr(binary->elf, &header) || elf_getshdrnum(binary->elf, &sections) < 0 ||
-        sections < header.e_shnum || (sections && elf_getshdrstrndx(binary->elf, &names) < 0))
+        sections < header.e_shnum || (sections && elf_getshdrstrndx(binary->elf, &binary->section_names) < 0))
         return errorf(PK_ERROR_INPUT, "%s: the ELF file is truncated or damaged (it ends at byte %zu); copy it again",
                       binary->path, binary->file.len);
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
@@ -87,8 +124,9 @@ static pk_error *read_headers(struct binary *binary)
     binary->machine = header.e_machine;
     binary->relocatable = header.e_type == ET_DYN;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
-        TRY(read_section(binary, section, names));
-    return NULL;
+        TRY(read_section(binary, section));
+    binary->entry_point = header.e_entry;
+    return read_segments(binary, header.e_phnum);
 }
 
 pk_error *binary_open(struct source *source, struct binary **binary)
@@ -103,36 +141,61 @@ pk_error *binary_open(struct source *source, struct binary **binary)
     return error;
 }
 
+/* A search meets many files, and opening one as a source would read and unpack its start. The size rules out the files
+ * of /proc, some of which block a reader. */
+static bool is_elf_file(const char *path)
+{
+    struct stat status;
+    char magic[4];
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < (off_t)sizeof(Elf32_Ehdr))
+        return false;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool found = read(fd, magic, sizeof magic) == sizeof magic && is_elf((struct span){magic, sizeof magic});
+    close(fd);
+    return found;
+}
+
 pk_error *binary_try(const char *path, const pk_options *options, struct binary **binary)
 {
     AUTO(source_close) struct source *source = NULL;
-    struct span head;
     *binary = NULL;
-    if (!path_is_file(path))
+    if (!is_elf_file(path))
         return NULL;
     pk_options quiet = *options; /* a file that is only looked at is no input */
     quiet.on_progress = NULL;
     pk_error *error = source_open_path(path, &quiet, &source);
-    if (!error && !(error = source_head(source, &head)) && is_elf(head))
-        error = binary_open(source, binary);
-    return error_unless_input(error);
+    return error_unless_input(error ? error : binary_open(source, binary));
+}
+
+static void free_cache(const struct binary_cache *cache)
+{
+    if (cache->state)
+        cache->free(cache->state);
 }
 
 void binary_close(struct binary **binary)
 {
-    while (*binary) {
-        struct binary *closing = *binary;
-        *binary = closing->debug;
-        if (closing->elf)
-            elf_end(closing->elf);
-        whole_file_free(&closing->file);
-        vec_free(&closing->code);
-        vec_free(&closing->symbols);
-        vec_free(&closing->lines);
-        strings_free(&closing->files);
-        free(closing->path);
-        free(closing);
-    }
+    struct binary *closing = *binary;
+    if (!closing)
+        return;
+    free_cache(&closing->lookups);
+    free_cache(&closing->unwinding);
+    if (!closing->borrows_debug)
+        binary_close(&closing->debug);
+    binary_close(&closing->unpacked_symbols);
+    if (closing->elf)
+        elf_end(closing->elf);
+    whole_file_free(&closing->file);
+    vec_free(&closing->code);
+    vec_free(&closing->segments);
+    vec_free(&closing->symbols);
+    vec_free(&closing->lines);
+    strings_free(&closing->files);
+    free(closing->path);
+    free(closing);
+    *binary = NULL;
 }
 
 static bool x86_call_ends(const unsigned char *end)
@@ -151,7 +214,7 @@ static bool arm_call_ends(const unsigned char *end, bool thumb)
 
 bool binary_may_return_to(const struct binary *binary, uint64_t address)
 {
-    enum { LONGEST_CALL = 6, AARCH64 = 183 };
+    enum { LONGEST_CALL = 6 };
     uint64_t next = binary->machine == EM_ARM ? address & ~(uint64_t)1 : address;
     for (const struct code_range *code = binary->code.at; code != binary->code.at + binary->code.len; code++) {
         if (binary->big_endian || next < code->start || next - code->start < LONGEST_CALL ||
@@ -162,7 +225,7 @@ bool binary_may_return_to(const struct binary *binary, uint64_t address)
             return x86_call_ends(end);
         if (binary->machine == EM_ARM)
             return arm_call_ends(end, true) || (!(address & 1) && arm_call_ends(end, false));
-        if (binary->machine == AARCH64)
+        if (binary->machine == EM_AARCH64)
             return (end[-1] & 0xFC) == 0x94 || end[-1] == 0xD6;
     }
     return true;

@@ -1,6 +1,7 @@
 /* Finding what was stripped from a binary. Each search does nothing once a file has been found. */
 #include "io/files.h"
 #include "symbols/binary.h"
+#include "symbols/build_id.h"
 
 #include <zlib.h>
 
@@ -59,10 +60,7 @@ static pk_error *search_root(struct search *search, struct span root)
     const struct binary *binary = search->binary;
     struct span own_path = text_span(&search->own_path), nothing = span_of("");
     if (binary->build_id.len > 1) {
-        text_add(&search->path, root);
-        text_put(&search->path, "/.build-id/");
-        for (size_t i = 0; i < binary->build_id.len; i++)
-            text_printf(&search->path, "%02x%s", (unsigned char)binary->build_id.at[i], i ? "" : "/");
+        build_id_path(root, binary->build_id, &search->path);
         text_put(&search->path, ".debug");
         TRY(try_path(search));
     }
@@ -129,8 +127,8 @@ static pk_error *search_everywhere(struct search *search)
 
 pk_error *binary_find_debug(struct binary *binary, const pk_options *options)
 {
-    struct search search = {binary, .options = options};
-    pk_error *error = binary->symbol_table && binary->has_lines ? NULL : search_everywhere(&search);
+    struct search search = {.binary = binary, .options = options};
+    pk_error *error = binary->debug || (binary->symbol_table && binary->has_lines) ? NULL : search_everywhere(&search);
     text_free(&search.path);
     text_free(&search.own_path);
     return error;

@@ -9,14 +9,6 @@ enum { RANK_LOCAL = 1U << 30, RANK_LABEL = 1U << 29, RANK_UNDERSCORE = 1U << 27,
 /* What alignment leaves between two functions. gprof's bins give it to the first, and so must we, to agree. */
 enum { MOST_PADDING = 15 };
 
-static const struct code_range *code_at(const struct binary *binary, uint64_t address)
-{
-    for (const struct code_range *code = binary->code.at; code != binary->code.at + binary->code.len; code++)
-        if (address >= code->start && address < code->end)
-            return code;
-    return NULL;
-}
-
 static uint64_t code_address(const struct binary *binary, const GElf_Sym *entry)
 {
     const struct code_range *descriptors = &binary->descriptors;
@@ -42,7 +34,7 @@ static pk_error *add_symbol(struct binary *binary, const GElf_Sym *entry, const 
         (GELF_ST_TYPE(entry->st_info) != STT_NOTYPE || entry->st_shndx == SHN_ABS || *name == '$' || *name == '.'))
         return NULL;
     uint64_t start = code_address(binary, entry);
-    const struct code_range *code = code_at(binary, start);
+    const struct code_range *code = binary_code_at(binary, start);
     if (!code)
         return NULL;
     uint32_t rank = (GELF_ST_BIND(entry->st_info) == STB_LOCAL ? RANK_LOCAL : 0U) | (is_function ? 0U : RANK_LABEL) |
@@ -51,7 +43,7 @@ static pk_error *add_symbol(struct binary *binary, const GElf_Sym *entry, const 
                                       : 2U * RANK_UNDERSCORE) |
                     (position & RANK_POSITION);
     uint64_t size = entry->st_size < code->end - start ? entry->st_size : code->end - start;
-    TRY_ALLOC(vec_push(&binary->symbols, (struct symbol){start, start + size, name, .rank = rank}));
+    NEED(vec_push(&binary->symbols, (struct symbol){.start = start, .end = start + size, .name = name, .rank = rank}));
     return NULL;
 }
 
@@ -72,8 +64,8 @@ static void merge_symbols(struct binary *binary)
             last->end = symbol.end > last->end ? symbol.end : last->end;
             continue;
         }
-        bool open_ended =
-            last && last->end == last->start && code_at(binary, last->start) == code_at(binary, symbol.start);
+        bool open_ended = last && last->end == last->start &&
+                          binary_code_at(binary, last->start) == binary_code_at(binary, symbol.start);
         bool inside = last && (symbol.start < last->end ||
                                (open_ended && (symbol.rank & RANK_LOCAL) && !(last->rank & RANK_LABEL)));
         if (!inside || !(symbol.rank & RANK_LABEL))
@@ -87,17 +79,19 @@ static void settle_extents(struct binary *binary)
 {
     for (size_t i = 0; i < binary->symbols.len; i++) {
         struct symbol *symbol = &binary->symbols.at[i];
-        uint64_t limit = code_at(binary, symbol->start)->end;
+        uint64_t limit = binary_code_at(binary, symbol->start)->end;
         if (i + 1 < binary->symbols.len && symbol[1].start < limit)
             limit = symbol[1].start;
-        if (symbol->end == symbol->start || symbol->end >= limit || limit - symbol->end <= MOST_PADDING)
+        if (symbol->end == symbol->start || symbol->end >= limit || limit - symbol->end <= MOST_PADDING) {
+            uint64_t assumed = limit > symbol->end ? limit - symbol->end : 0;
+            symbol->assumed = assumed < UINT32_MAX ? (uint32_t)assumed : UINT32_MAX;
             symbol->end = limit;
+        }
     }
 }
 
-pk_error *binary_read_symbols(struct binary *binary)
+static pk_error *add_table(struct binary *binary, const struct binary *holder)
 {
-    const struct binary *holder = !binary->symbol_table && !binary_is_stripped(binary) ? binary->debug : binary;
     Elf_Scn *table = holder->symbol_table ? holder->symbol_table : holder->dynamic_symbols;
     Elf_Data *data = table ? elf_getdata(table, NULL) : NULL;
     GElf_Shdr header;
@@ -106,6 +100,26 @@ pk_error *binary_read_symbols(struct binary *binary)
         return NULL;
     for (int i = 0; gelf_getsym(data, i, &entry); i++)
         TRY(add_symbol(binary, &entry, elf_strptr(holder->elf, header.sh_link, entry.st_name), (uint32_t)i));
+    return NULL;
+}
+
+/* Android's and Fedora's system libraries have their other functions here. A damaged section is done without. */
+static pk_error *add_packed_table(struct binary *binary)
+{
+    AUTO(source_close) struct source *source = NULL;
+    pk_error *error = source_open_memory(binary->path, binary->packed_symbols, options_or_defaults(NULL), &source);
+    TRY(error_unless_input(error ? error : binary_open(source, &binary->unpacked_symbols)));
+    return binary->unpacked_symbols ? add_table(binary, binary->unpacked_symbols) : NULL;
+}
+
+pk_error *binary_read_symbols(struct binary *binary)
+{
+    if (binary->symbols_read)
+        return NULL;
+    binary->symbols_read = true;
+    TRY(add_table(binary, !binary->symbol_table && !binary_is_stripped(binary) ? binary->debug : binary));
+    if (binary_is_stripped(binary) && binary->packed_symbols.len)
+        TRY(add_packed_table(binary));
     array_sort(binary->symbols.at, binary->symbols.len, sizeof(struct symbol), by_address);
     merge_symbols(binary);
     settle_extents(binary);

@@ -17,11 +17,39 @@ if(PROFKIT_LIBDW)
 endif()
 find_package(Iconv REQUIRED)
 
-# The C++ runtime has the demangler.
-if(APPLE)
-    set(runtime_libraries -lm -lc++)
+# The libraries that lib/symbols can do without. Each that is found becomes a definition for the files there.
+set(runtime_libraries -lm)
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
+list(APPEND runtime_libraries ${dl_flags})
+file(GLOB symbols_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/symbols/*.c)
+
+if(PROFKIT_LIBDW AND LIBDW_FOUND)
+    set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_DEFINITIONS HAVE_LIBDW)
 else()
-    set(runtime_libraries -lm -lstdc++)
+    # Debian's libdwarf has no file for pkg-config.
+    pkg_check_modules(LIBDWARF QUIET libdwarf)
+    find_path(PROFKIT_LIBDWARF_HEADERS libdwarf.h HINTS ${LIBDWARF_INCLUDE_DIRS} PATH_SUFFIXES libdwarf-2 libdwarf)
+    find_library(PROFKIT_LIBDWARF_LIBRARY dwarf HINTS ${LIBDWARF_LIBRARY_DIRS})
+    if(PROFKIT_LIBDWARF_HEADERS AND PROFKIT_LIBDWARF_LIBRARY)
+        set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_DEFINITIONS HAVE_LIBDWARF)
+        set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_OPTIONS -isystem ${PROFKIT_LIBDWARF_HEADERS})
+        list(PREPEND runtime_libraries ${PROFKIT_LIBDWARF_LIBRARY})
+    else()
+        message(WARNING "Neither libdw nor libdwarf is installed, so binaries will give no lines or inlined frames")
+    endif()
+endif()
+
+# Without libiberty, the C++ runtime has the demangler.
+option(PROFKIT_LIBIBERTY "Demangle C++ and Rust names with libiberty, if it is installed" ON)
+find_file(PROFKIT_LIBIBERTY_HEADER libiberty/demangle.h)
+find_library(PROFKIT_LIBIBERTY_LIBRARY iberty)
+if(PROFKIT_LIBIBERTY AND PROFKIT_LIBIBERTY_HEADER AND PROFKIT_LIBIBERTY_LIBRARY)
+    set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_DEFINITIONS HAVE_LIBIBERTY)
+    list(PREPEND runtime_libraries ${PROFKIT_LIBIBERTY_LIBRARY})
+elseif(APPLE)
+    list(APPEND runtime_libraries -lc++)
+else()
+    list(APPEND runtime_libraries -lstdc++)
 endif()
 
 # PROFKIT_STATIC_FLAGS say the same as PROFKIT_LIBRARIES, for what is installed. They leave out what those libraries need
