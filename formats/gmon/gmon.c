@@ -1,13 +1,14 @@
-/* The readers of gmon.out and of binaries, and the step in which each profile finds its own. */
+/* The reader of gmon.out, and the step in which each profile finds its binary. */
 #include "formats/gmon/gmon.h"
 
 #include "io/files.h"
+#include "symbols/binaries.h"
 
 #include <stdlib.h>
 
 struct meeting {
     VEC(struct gmon) profiles;
-    VEC(struct program) programs; /* those that were named come first */
+    VEC(struct program) programs; /* those that were named come first, and their binaries are the load's */
     size_t named;
 };
 
@@ -30,6 +31,8 @@ static void drop(void *kept)
     struct meeting *meeting = kept;
     for (size_t i = 0; i < meeting->profiles.len; i++)
         gmon_free(&meeting->profiles.at[i]);
+    for (size_t i = 0; i < meeting->named; i++)
+        meeting->programs.at[i].binary = NULL;
     for (size_t i = 0; i < meeting->programs.len; i++)
         program_free(&meeting->programs.at[i]);
     vec_free(&meeting->profiles);
@@ -88,27 +91,19 @@ static pk_error *gmon_read(struct reading *reading)
     return NULL;
 }
 
-static enum bid elf_bid(const struct peek *peek)
-{
-    return is_elf(peek->bytes) ? BID_CERTAIN : BID_NONE;
-}
-
 static pk_error *read_symbols(struct binary *binary, const pk_options *options)
 {
     TRY(binary_find_debug(binary, options));
     return binary_read_symbols(binary);
 }
 
-static pk_error *elf_read(struct reading *reading)
+static pk_error *add_named_programs(struct reading *reading, struct meeting *meeting)
 {
-    struct meeting *meeting = meeting_of(reading);
-    AUTO(program_free) struct program program = {0};
-    TRY_ALLOC(meeting);
-    TRY(binary_open(reading->source, &program.binary));
-    TRY(read_symbols(program.binary, reading->options));
-    TRY_ALLOC(vec_push(&meeting->programs, program));
-    program.binary = NULL;
-    meeting->named++;
+    for (; meeting->named < reading->binaries->named.len; meeting->named++) {
+        struct program program = {.binary = reading->binaries->named.at[meeting->named]};
+        TRY(read_symbols(program.binary, reading->options));
+        TRY_ALLOC(vec_push(&meeting->programs, program));
+    }
     return NULL;
 }
 
@@ -275,9 +270,7 @@ static pk_error *charge_profile(struct reading *reading, struct meeting *meeting
 static pk_error *finish(struct reading *reading)
 {
     struct meeting *meeting = *reading->kept;
-    if (!meeting->profiles.len && meeting->named && !(builder_facts(reading->builder)->contents & CONTENT_PROFILE))
-        return errorf(PK_ERROR_INPUT, "%s is a binary, which is only of use with a profile; name its gmon.out too",
-                      meeting->programs.at[0].binary->path);
+    TRY(add_named_programs(reading, meeting));
     for (size_t i = 0; !meeting->named && i < meeting->profiles.len; i++)
         if (choose_program(meeting, &meeting->profiles.at[i]) == SIZE_MAX)
             TRY(search_program(reading, meeting, &meeting->profiles.at[i]));
@@ -287,4 +280,3 @@ static pk_error *finish(struct reading *reading)
 }
 
 const struct reader gmon_reader = {FORMAT_BIT(FORMAT_GMON), false, gmon_bid, gmon_read, finish, drop};
-const struct reader elf_reader = {FORMAT_BIT(FORMAT_GMON), true, elf_bid, elf_read, finish, drop};

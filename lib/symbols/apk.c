@@ -30,17 +30,17 @@ pk_error *binary_try_in_apk(const char *path, struct span entry, const pk_option
     AUTO(close_archive) struct archive *archive = archive_read_new();
     AUTO(text_free) struct text bytes = {0};
     AUTO(text_free) struct text name = {0};
-    NEED(archive && archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK);
+    TRY_ALLOC(archive && archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK);
     if (archive_read_open_filename(archive, path, SOURCE_HEAD) != ARCHIVE_OK || !find_entry(archive, entry))
         return NULL;
     for (la_ssize_t got = 1; got; bytes.len += (size_t)got) {
-        NEED(text_reserve(&bytes, SOURCE_HEAD));
+        TRY_ALLOC(text_reserve(&bytes, SOURCE_HEAD));
         got = archive_read_data(archive, bytes.at + bytes.len, SOURCE_HEAD);
         if (got < 0 || bytes.len > LIMIT_WHOLE_FILE)
             return NULL;
     }
     text_printf(&name, "%s!/%.*s", path, (int)entry.len, entry.at);
-    NEED(!name.failed);
+    TRY_ALLOC(!name.failed);
 
     AUTO(source_close) struct source *source = NULL;
     pk_options quiet = *options;

@@ -73,13 +73,13 @@ static pk_error *try_candidate(struct search *search, struct span apk_entry)
     text_add(&key, text_span(&search->candidate));
     text_add(&key, apk_entry);
     search->candidate.len = 0;
-    NEED(!search->candidate.failed && !key.failed);
+    TRY_ALLOC(!search->candidate.failed && !key.failed);
     if (is_over(search))
         return NULL;
     text_id id = strings_add(&binaries->paths, text_span(&key));
-    NEED(id);
+    TRY_ALLOC(id);
     if (id >= binaries->opened.len) {
-        NEED(vec_extend(&binaries->opened, (size_t)id + 1));
+        TRY_ALLOC(vec_extend(&binaries->opened, (size_t)id + 1));
         TRY(apk_entry.len ? binary_try_in_apk(path, apk_entry, search->options, &binaries->opened.at[id])
                           : binary_try(path, search->options, &binaries->opened.at[id]));
     }
@@ -169,7 +169,7 @@ static pk_error *search_project(struct search *search, struct span folder)
 {
     AUTO(text_free) struct text cache = {0};
     path_join(&cache, folder, span_of("binary_cache"));
-    NEED(!cache.failed);
+    TRY_ALLOC(!cache.failed);
     TRY(search_by_path(search, text_span(&cache)));
     TRY(search_by_content(search, text_span(&cache), FOLDER_AND_BELOW));
     return search_by_content(search, folder, FOLDER_ANDROID_BUILDS);
@@ -180,7 +180,7 @@ static pk_error *search_everywhere(struct search *search)
     AUTO(text_free) struct text perf_cache = {0};
     const char *home = getenv("HOME");
     path_join(&perf_cache, span_of(home ? home : "/"), span_of(".debug"));
-    NEED(!perf_cache.failed);
+    TRY_ALLOC(!perf_cache.failed);
     TRY(search_users_places(search));
     TRY(search_by_path(search, search->beside));
     TRY(search_project(search, search->beside));
@@ -257,9 +257,9 @@ pk_error *binaries_find(struct binaries *binaries, const pk_options *options, co
     text_printf(&key, "\n%zu\n%.*s\n", search.build_id.len, (int)search.beside.len, search.beside.at);
     text_add(&key, request->path);
     text_id id = key.failed ? 0 : strings_add(&binaries->requests, text_span(&key));
-    NEED(id);
+    TRY_ALLOC(id);
     if (id >= binaries->matches.len) {
-        NEED(vec_extend(&binaries->matches, (size_t)id + 1));
+        TRY_ALLOC(vec_extend(&binaries->matches, (size_t)id + 1));
         split_path(request->path, &search);
         search.match.build_id = (struct span){strings_get(&binaries->requests, id).at, search.build_id.len};
         pk_error *error = run_search(&search);
@@ -273,7 +273,7 @@ pk_error *binaries_find(struct binaries *binaries, const pk_options *options, co
 
 pk_error *binaries_add(struct binaries *binaries, struct source *source)
 {
-    NEED(vec_reserve(&binaries->named, binaries->named.len + 1));
+    TRY_ALLOC(vec_reserve(&binaries->named, binaries->named.len + 1));
     TRY(binary_open(source, &binaries->named.at[binaries->named.len]));
     binaries->named.len++;
     return NULL;

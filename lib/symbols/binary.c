@@ -99,7 +99,7 @@ static pk_error *read_segments(struct binary *binary, size_t count)
             segment.size = header.p_memsz;
         }
         next = segment.offset + segment.size;
-        NEED(vec_push(&binary->segments, segment));
+        TRY_ALLOC(vec_push(&binary->segments, segment));
     }
     return NULL;
 }

@@ -15,7 +15,7 @@ static pk_error *add_file(struct binary_index *index, const pk_options *options,
     struct indexed_binary file = {
         .path = {arena_copy(&index->texts, span_of(path)), strlen(path)},
         .build_id = {binary->build_id.len ? arena_copy(&index->texts, binary->build_id) : "", binary->build_id.len}};
-    NEED(file.path.at && file.build_id.at && vec_push(&index->files, file));
+    TRY_ALLOC(file.path.at && file.build_id.at && vec_push(&index->files, file));
     return NULL;
 }
 
@@ -41,7 +41,7 @@ static pk_error *add_android_module(struct binary_index *index, const pk_options
     AUTO(text_free) struct text path = {0};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         const char *folder = path_join(&path, span_of(module), span_of(folders[i]));
-        NEED(!path.failed);
+        TRY_ALLOC(!path.failed);
         if (path_is_directory(folder))
             TRY(add_folder(index, options, folder, DEEPEST_SEARCH));
     }
@@ -67,9 +67,9 @@ pk_error *binary_index_folder(struct binary_index *index, const pk_options *opti
     text_add(&key, path);
     const char *name = text_string(&key) + 1;
     text_id id = key.failed ? 0 : strings_add(&index->folder_keys, text_span(&key));
-    NEED(id);
+    TRY_ALLOC(id);
     if (id >= index->folders.len) {
-        NEED(vec_extend(&index->folders, (size_t)id + 1));
+        TRY_ALLOC(vec_extend(&index->folders, (size_t)id + 1));
         size_t first = index->files.len;
         TRY(scope == FOLDER_ANDROID_BUILDS
                 ? add_android_project(index, options, name)

@@ -74,7 +74,7 @@ pk_error *debug_info_open(struct binary *binary, struct debug_info **info)
     *info = NULL;
     if (!holder->has_lines)
         return NULL;
-    NEED(*info = calloc(1, sizeof **info));
+    TRY_ALLOC(*info = calloc(1, sizeof **info));
     (*info)->binary = binary;
     (*info)->dwarf = dwarf_begin_elf(holder->elf, DWARF_C_READ, NULL);
     if ((*info)->dwarf)
@@ -99,7 +99,7 @@ static pk_error *add_ranges(Dwarf_Die *die, uint64_t function, entry_ranges *ran
     struct entry_range range = {.entry = dwarf_dieoffset(die), .function = function};
     Dwarf_Addr base;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &range.start, &range.end)) > 0;)
-        NEED(vec_push(ranges, range));
+        TRY_ALLOC(vec_push(ranges, range));
     return NULL;
 }
 
@@ -122,7 +122,7 @@ static pk_error *find_file(struct debug_info *info, Dwarf_Die *unit, const char 
     if (id || !name)
         return NULL;
     known.file = source_file_add(info->binary, dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute)), name);
-    NEED(known.file && set_add(&info->files, &known));
+    TRY_ALLOC(known.file && set_add(&info->files, &known));
     *file = known.file;
     return NULL;
 }
@@ -142,7 +142,7 @@ pk_error *debug_info_rows(struct debug_info *info, uint64_t unit, bool last_use,
     size_t count;
     if (!dwarf_offdie(info->dwarf, unit, &die) || dwarf_getsrclines(&die, &table, &count) != 0)
         return NULL;
-    NEED(vec_reserve(rows, rows->len + count));
+    TRY_ALLOC(vec_reserve(rows, rows->len + count));
     struct line_range row = {0};
     const char *last_name = NULL;
     for (size_t i = 0; i + 1 < count; i++) {

@@ -78,7 +78,7 @@ pk_error *debug_info_open(struct binary *binary, struct debug_info **info)
     *info = NULL;
     if (!holder->has_lines)
         return NULL;
-    NEED(*info = calloc(1, sizeof **info));
+    TRY_ALLOC(*info = calloc(1, sizeof **info));
     (*info)->binary = binary;
     (*info)->stream = open_stream(holder);
     if ((*info)->stream &&
@@ -189,7 +189,7 @@ static pk_error *add_dwarf_4_list(const struct walk *walk, Dwarf_Die die, Dwarf_
         else if (item->dwr_type == DW_RANGES_ENTRY)
             added = add_range(walk, range, base + item->dwr_addr1, base + item->dwr_addr2);
     dwarf_dealloc_ranges(walk->info->dwarf, list, count);
-    NEED(added);
+    TRY_ALLOC(added);
     return NULL;
 }
 
@@ -216,7 +216,7 @@ static pk_error *add_dwarf_5_list(const struct walk *walk, Dwarf_Attribute attri
             added = add_range(walk, range, start, end);
     }
     dwarf_dealloc_rnglists_head(list);
-    NEED(added);
+    TRY_ALLOC(added);
     return NULL;
 }
 
@@ -227,7 +227,7 @@ static pk_error *add_ranges(const struct walk *walk, Dwarf_Die die, uint64_t fun
     Dwarf_Half form;
     enum Dwarf_Form_Class class;
     if (OK(dwarf_lowpc(die, &start, NULL)) && OK(dwarf_highpc_b(die, &end, &form, &class, NULL))) {
-        NEED(add_range(walk, range, start, class == DW_FORM_CLASS_CONSTANT ? start + end : end));
+        TRY_ALLOC(add_range(walk, range, start, class == DW_FORM_CLASS_CONSTANT ? start + end : end));
         return NULL;
     }
     AUTO(free_attribute) Dwarf_Attribute list = attribute_of(die, DW_AT_ranges);
@@ -272,7 +272,7 @@ static pk_error *read_files(struct debug_info *info, struct unit_files *files)
     }
     dwarf_dealloc(info->dwarf, names, DW_DLA_LIST);
     files->count = info->file_ids.len - files->first;
-    NEED(added);
+    TRY_ALLOC(added);
     return NULL;
 }
 
@@ -282,7 +282,7 @@ static pk_error *find_file(struct debug_info *info, uint64_t unit, uint64_t numb
     uint32_t id = set_find(&info->units, &files);
     if (!id) {
         TRY(read_files(info, &files));
-        NEED(id = set_add(&info->units, &files));
+        TRY_ALLOC(id = set_add(&info->units, &files));
     }
     files = info->units.at[id];
     *file = number < files.count ? info->file_ids.at[files.first + number] : 0;
@@ -323,7 +323,7 @@ static pk_error *add_rows(struct debug_info *info, Dwarf_Die unit, Dwarf_Line *l
             continue;
         struct line_range row = {.start = start, .end = end, .line = (uint32_t)number};
         TRY(find_file(info, offset, file ? file : lowest, &row.file));
-        NEED(vec_push(rows, row));
+        TRY_ALLOC(vec_push(rows, row));
     }
     return NULL;
 }

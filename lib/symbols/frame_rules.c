@@ -59,14 +59,14 @@ static pk_error *find_rules(struct binary *binary, uint64_t address, Dwarf_Frame
 {
     struct tables *tables = binary->unwinding.state;
     if (!tables) {
-        NEED(tables = calloc(1, sizeof *tables));
+        TRY_ALLOC(tables = calloc(1, sizeof *tables));
         tables->eh_frame = binary_has_code(binary) ? dwarf_getcfi_elf(binary->elf) : NULL;
         binary->unwinding = (struct binary_cache){.state = tables, .free = free_tables};
     }
     struct address_rules key = {.address = address};
     uint32_t id = set_find(&tables->addresses, &key);
     if (!id) {
-        NEED(id = set_add(&tables->addresses, &key));
+        TRY_ALLOC(id = set_add(&tables->addresses, &key));
         tables->addresses.at[id].rules = read_rules(tables, binary, address);
     }
     *rules = tables->addresses.at[id].rules;

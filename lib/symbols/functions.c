@@ -43,7 +43,8 @@ static pk_error *add_symbol(struct binary *binary, const GElf_Sym *entry, const 
                                       : 2U * RANK_UNDERSCORE) |
                     (position & RANK_POSITION);
     uint64_t size = entry->st_size < code->end - start ? entry->st_size : code->end - start;
-    NEED(vec_push(&binary->symbols, (struct symbol){.start = start, .end = start + size, .name = name, .rank = rank}));
+    TRY_ALLOC(
+        vec_push(&binary->symbols, (struct symbol){.start = start, .end = start + size, .name = name, .rank = rank}));
     return NULL;
 }
 

@@ -70,11 +70,11 @@ bool binary_address_of_offset(const struct binary *binary, uint64_t offset, uint
 static pk_error *add_name(struct lookups *lookups, struct span mangled, text_id *name)
 {
     text_id id = strings_add(&lookups->mangled, mangled);
-    NEED(id && vec_extend(&lookups->name_of_mangled, (size_t)id + 1));
+    TRY_ALLOC(id && vec_extend(&lookups->name_of_mangled, (size_t)id + 1));
     if (!lookups->name_of_mangled.at[id])
         lookups->name_of_mangled.at[id] = strings_add(&lookups->names, demangle(mangled, &lookups->scratch));
     *name = lookups->name_of_mangled.at[id];
-    NEED(*name && !lookups->scratch.failed);
+    TRY_ALLOC(*name && !lookups->scratch.failed);
     return NULL;
 }
 
@@ -86,7 +86,7 @@ static pk_error *name_stub(struct lookups *lookups, const struct binary *binary,
     if (!target)
         return NULL;
     text_printf(&stub, "%s@plt", target);
-    NEED(!stub.failed);
+    TRY_ALLOC(!stub.failed);
     return add_name(lookups, text_span(&stub), name);
 }
 
@@ -99,7 +99,7 @@ static pk_error *name_symbol(struct lookups *lookups, const struct binary *binar
     *name = 0;
     if (!symbol || address < symbol->start || (binary_is_stripped(binary) && address >= symbol->end - symbol->assumed))
         return name_stub(lookups, binary, address, name);
-    NEED(vec_extend(&lookups->name_of_symbol, binary->symbols.len));
+    TRY_ALLOC(vec_extend(&lookups->name_of_symbol, binary->symbols.len));
     struct span mangled = span_of(symbol->name);
     const char *version = span_find(mangled, "@@");
     version = version ? version : span_find(mangled, "@GLIBC");
@@ -135,7 +135,7 @@ static pk_error *read_unit(struct lookups *lookups, const struct binary *binary,
     TRY(debug_info_functions(lookups->dwarf, unit->entry, &unit->calls));
     for (size_t i = 0; i < unit->calls.len; i++)
         if (unit->calls.at[i].entry == unit->calls.at[i].function)
-            NEED(vec_push(&unit->functions, unit->calls.at[i]));
+            TRY_ALLOC(vec_push(&unit->functions, unit->calls.at[i]));
         else
             unit->calls.at[kept++] = unit->calls.at[i];
     unit->calls.len = kept;
@@ -161,7 +161,7 @@ static pk_error *find_unit(struct lookups *lookups, struct binary *binary, uint6
     struct unit key = {.entry = range->entry};
     uint32_t id = set_find(&lookups->units, &key);
     if (!id) {
-        NEED(id = set_add(&lookups->units, &key));
+        TRY_ALLOC(id = set_add(&lookups->units, &key));
         TRY(read_unit(lookups, binary, &lookups->units.at[id]));
     }
     *unit = &lookups->units.at[id];
@@ -188,7 +188,7 @@ static pk_error *describe(struct lookups *lookups, uint64_t entry, struct descri
     if (described->function.name && *described->function.name)
         TRY(add_name(lookups, span_of(described->function.name), &described->name));
     described->function.name = NULL;
-    NEED(set_add(&lookups->entries, described));
+    TRY_ALLOC(set_add(&lookups->entries, described));
     return NULL;
 }
 
@@ -222,7 +222,7 @@ static pk_error *add_inlined(struct lookups *lookups, const struct binary *binar
         if (!call.name)
             continue;
         set_place(&frames->at[frames->len - 1], binary, call.function.call_file, call.function.call_line);
-        NEED(vec_push(frames, frame_of(lookups, binary, &call)));
+        TRY_ALLOC(vec_push(frames, frame_of(lookups, binary, &call)));
         frames->at[frames->len - 1].inlined = true;
     }
     return NULL;
@@ -255,7 +255,7 @@ pk_error *binary_lookup(struct binary *binary, uint64_t address, enum lookup_det
     if (!binary->lookups.state)
         binary->lookups = (struct binary_cache){.state = calloc(1, sizeof(struct lookups)), .free = free_lookups};
     struct lookups *lookups = binary->lookups.state;
-    NEED(lookups);
+    TRY_ALLOC(lookups);
     TRY(binary_read_symbols(binary));
 
     text_id symbol_name;
@@ -272,7 +272,7 @@ pk_error *binary_lookup(struct binary *binary, uint64_t address, enum lookup_det
     outer.name = symbol_name ? symbol_name : outer.name;
     if (!outer.name)
         return NULL;
-    NEED(vec_push(frames, frame_of(lookups, binary, &outer)));
+    TRY_ALLOC(vec_push(frames, frame_of(lookups, binary, &outer)));
     if (!unit)
         return NULL;
 

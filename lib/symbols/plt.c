@@ -20,7 +20,7 @@ static pk_error *read_slots(struct plt *plt, const struct binary *binary, Elf_Sc
             continue;
         struct plt_slot slot = {.address = has_addends ? with.r_offset : without.r_offset,
                                 .name = elf_strptr(binary->elf, table.sh_link, symbol.st_name)};
-        NEED(!slot.name || !*slot.name || set_add(&plt->slots, &slot));
+        TRY_ALLOC(!slot.name || !*slot.name || set_add(&plt->slots, &slot));
     }
     return NULL;
 }
@@ -35,7 +35,7 @@ static pk_error *read_plt(struct plt *plt, const struct binary *binary)
             continue;
         struct code_range range = {.start = header.sh_addr, .end = header.sh_addr + bytes.len, .bytes = bytes};
         if (span_starts(name, ".plt"))
-            NEED(vec_push(&plt->sections, range));
+            TRY_ALLOC(vec_push(&plt->sections, range));
         else if (span_is(name, ".got.plt") || (span_is(name, ".got") && !plt->table))
             plt->table = header.sh_addr;
         else if (header.sh_type == SHT_RELA || header.sh_type == SHT_REL)

@@ -44,7 +44,7 @@ static pk_error *add_rows(struct line_reader *reader, uint64_t unit)
             symbol->file = row->file;
             symbol->line = row->line;
         }
-        NEED(!reader->ranges || row->end <= row->start || vec_push(&binary->lines, *row));
+        TRY_ALLOC(!reader->ranges || row->end <= row->start || vec_push(&binary->lines, *row));
     }
     return NULL;
 }
@@ -63,7 +63,7 @@ pk_error *binary_read_lines(struct binary *binary, bool ranges)
         return NULL;
     TRY(debug_info_units(info, &reader.units));
     for (size_t i = 0; i < reader.units.len; i++)
-        NEED(vec_push(&reader.unit_index, reader.units.at[i]));
+        TRY_ALLOC(vec_push(&reader.unit_index, reader.units.at[i]));
     entry_ranges_index(&reader.unit_index, binary);
     for (size_t i = 0; i < reader.units.len; i++) {
         uint64_t unit = reader.units.at[i].entry;

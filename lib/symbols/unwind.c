@@ -121,7 +121,7 @@ pk_error *unwind(const struct stack_copy *copy, locate_fn *locate, void *context
     for (bool stepped = true; stepped;) {
         struct place place;
         TRY(locate_frame(machine, &frame, locate, context, &place));
-        NEED(vec_push(&stack->ips, place.ip));
+        TRY_ALLOC(vec_push(&stack->ips, place.ip));
         stack->end = UNWIND_BROKEN;
         if (!place.binary || place.binary->machine != machine->id || stack->ips.len == MOST_FRAMES)
             break;

@@ -40,7 +40,6 @@ else()
 endif()
 
 # Without libiberty, the C++ runtime has the demangler.
-option(PROFKIT_LIBIBERTY "Demangle C++ and Rust names with libiberty, if it is installed" ON)
 find_file(PROFKIT_LIBIBERTY_HEADER libiberty/demangle.h)
 find_library(PROFKIT_LIBIBERTY_LIBRARY iberty)
 if(PROFKIT_LIBIBERTY AND PROFKIT_LIBIBERTY_HEADER AND PROFKIT_LIBIBERTY_LIBRARY)
