@@ -50,8 +50,9 @@ struct reading {
     const char *origin; /* what the user named: the path, or a directory above it */
     unsigned formats;   /* the bits of those to take from it */
     unsigned details;
-    void **kept;      /* the reader's own, across the inputs of one load */
-    const char *hint; /* a reader that finds nothing may say why, in static text */
+    struct binaries *binaries; /* the load's; see binaries.h */
+    void **kept;               /* the reader's own, across the inputs of one load */
+    const char *hint;          /* a reader that finds nothing may say why, in static text */
 };
 
 enum bid { BID_NONE, BID_FALLBACK, BID_LIKELY, BID_CERTAIN };

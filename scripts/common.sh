@@ -25,6 +25,7 @@ missing() (
         case $package:$kind in
         -:*) ;;
         *:program) have "$name" || echo "$package" ;;
+        *:file) case $(cc -print-file-name="$name" 2>/dev/null) in /*) ;; *) echo "$package" ;; esac ;;
         *:library) pkg-config --exists "$name" 2>/dev/null || echo "$package" ;;
         esac
     done <"$root/scripts/packages.txt" | sort -u | xargs
@@ -38,9 +39,27 @@ apt_get() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300 "$@"
 }
 
+# Installs the optional packages that apt has. It tries once for each checkout.
+try_optional() {
+    packages=$(missing optional)
+    if [ -z "$packages" ] || [ -e "$root/build/optional.tried" ] || ! have apt-get; then return; fi
+    mkdir -p "$root/build" && : >"$root/build/optional.tried"
+    say "installing with apt (through sudo, unless you are root), for the names of Rust and of clang 18: $packages"
+    apt_get update || :
+    for package in $packages; do
+        apt_get install --no-install-recommends "$package" || say "warning: going on without $package"
+    done
+}
+
 # need JOB...: installs what these jobs lack.
-# shellcheck disable=SC2086 # $packages is a list
 need() {
+    install_required "$@"
+    case " $* " in *" build "*) try_optional ;; esac
+}
+
+# install_required JOB...
+# shellcheck disable=SC2086 # $packages is a list
+install_required() {
     if [ "$(uname)" = Darwin ] && have brew; then
         kegs=$(brew --prefix)/opt
         for keg in sqlite zlib libarchive libxml2; do

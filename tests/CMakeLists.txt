@@ -30,7 +30,7 @@ foreach(source IN LISTS test_sources)
     profkit_test(${name} ${source})
 endforeach()
 
-foreach(folder trust fuzz interface bench manual)
+foreach(folder symbols trust fuzz interface bench manual)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

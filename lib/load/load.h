@@ -3,6 +3,7 @@
 
 #include "formats/reader.h"
 #include "model/profile.h"
+#include "symbols/binaries.h"
 
 struct load {
     const pk_options *options;
@@ -10,6 +11,7 @@ struct load {
     struct requirement requirement; /* all that was asked for, in the words of the first */
     unsigned formats;               /* those that --format allows */
     pk_profile *profile;
+    struct binaries binaries;
     void *kept[MOST_READERS];
     id_vec empty_files; /* the names of those that were skipped */
     const char *hint;   /* the last reason that a reader gave for finding nothing */

@@ -136,17 +136,36 @@ static pk_error *load_request(struct load *load, const struct request *request)
     return load_source(load, source, request->name, NAMED);
 }
 
-/* Reads every request or, given `only`, that one and the companions. An empty repetition may give no profile. */
+/* A pipe cannot be looked at twice, so it is never a companion. */
+static pk_error *examine(const pk_loader *loader, struct request *request)
+{
+    AUTO(source_close) struct source *source = NULL;
+    struct span head = span_of("");
+    if (request->kind == FROM_PATH && path_is_file(request->name))
+        TRY(source_open_path(request->name, loader->options, &source));
+    else if (request->kind == FROM_MEMORY)
+        TRY(source_open_memory(request->name, request->bytes, loader->options, &source));
+    if (source)
+        TRY(source_head(source, &head));
+    request->is_companion = is_companion(request->name, head);
+    return NULL;
+}
+
+/* Reads the companions, which a reader may need as it goes, and then every other request or the `only` one. An empty
+ * repetition may give no profile. */
 static pk_error *load_requests(pk_loader *loader, const struct request *only, pk_profile **profile)
 {
     AUTO(load_free) struct load load = {0};
     if (!loader->requests.len)
         return errorf(PK_ERROR_USAGE, "no input was given; add one before the load is finished");
     TRY(start_load(loader, &load));
-    for (const struct request *request = loader->requests.at; request < loader->requests.at + loader->requests.len;
-         request++)
-        if (!only || request == only || request->is_companion)
-            TRY(load_request(&load, request));
+    const struct request *requests = loader->requests.at;
+    for (size_t i = 0; i < loader->requests.len; i++)
+        if (requests[i].is_companion)
+            TRY(load_request(&load, &requests[i]));
+    for (size_t i = 0; i < loader->requests.len; i++)
+        if (!requests[i].is_companion && (!only || &requests[i] == only))
+            TRY(load_request(&load, &requests[i]));
     if (only && load.empty_files.len && (loader->given || loader->next < loader->requests.len)) {
         note(loader->options, "%s is empty, and is skipped", only->name);
         return NULL;
@@ -161,6 +180,8 @@ pk_error *pk_loader_finish(pk_loader *loader, pk_profile **profile)
 {
     *profile = NULL;
     USE_C_LOCALE;
+    for (size_t i = 0; loader->requests.len > 1 && i < loader->requests.len; i++)
+        TRY(examine(loader, &loader->requests.at[i]));
     return load_requests(loader, NULL, profile);
 }
 
@@ -179,30 +200,18 @@ static pk_error *add_runs(pk_loader *loader, const char *label, request_vec *req
     return NULL;
 }
 
-/* A pipe cannot be looked at twice, so it is never a companion. */
-static pk_error *add_examined(pk_loader *loader, struct request request, request_vec *requests)
-{
-    AUTO(source_close) struct source *source = NULL;
-    struct span head = span_of("");
-    if (request.kind == FROM_PATH && path_is_file(request.name))
-        TRY(source_open_path(request.name, loader->options, &source));
-    else if (request.kind == FROM_MEMORY)
-        TRY(source_open_memory(request.name, request.bytes, loader->options, &source));
-    if (source)
-        TRY(source_head(source, &head));
-    request.is_companion = is_companion(request.name, head);
-    TRY_ALLOC(vec_push(requests, request));
-    return NULL;
-}
-
 static pk_error *find_repetitions(pk_loader *loader)
 {
     AUTO(vec_free) request_vec asked = loader->requests;
     loader->requests = (request_vec){0};
     loader->has_repetitions = true;
-    for (size_t i = 0; i < asked.len; i++)
-        TRY(asked.at[i].kind == FROM_RUN ? add_runs(loader, asked.at[i].name, &loader->requests)
-                                         : add_examined(loader, asked.at[i], &loader->requests));
+    for (size_t i = 0; i < asked.len; i++) {
+        TRY(examine(loader, &asked.at[i]));
+        if (asked.at[i].kind == FROM_RUN)
+            TRY(add_runs(loader, asked.at[i].name, &loader->requests));
+        else
+            TRY_ALLOC(vec_push(&loader->requests, asked.at[i]));
+    }
     return NULL;
 }
 

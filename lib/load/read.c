@@ -3,6 +3,9 @@
 #include "load/load.h"
 #include "store/store.h"
 
+/* Those whose inputs can hold addresses, which a binary gives names to. */
+enum { CONTENTS_WITH_ADDRESSES = CONTENT_PROFILE | CONTENT_DEFECTS };
+
 static unsigned formats_of(unsigned contents)
 {
     unsigned bits = 0;
@@ -72,6 +75,7 @@ static pk_error *run_reader(struct load *load, struct reading *reading, size_t c
     struct builder *builder = reading->builder;
     size_t first_input = builder->facts.inputs.len;
     reading->kept = kept_by(load, chosen);
+    reading->binaries = &load->binaries;
     pk_error *error = reader->read(reading);
     if (error)
         return finding == IN_DIRECTORY ? leave_out_damaged(load, reading, reader, error) : error;
@@ -143,7 +147,8 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
         return NULL;
     if (!bid && !forced)
         return error_absent(load->catalog, source->name, load->requirement, 0);
-    if (!useful && bid > BID_FALLBACK && !(reader->is_companion && (load->requirement.contents & CONTENT_PROFILE)))
+    if (!useful && bid > BID_FALLBACK &&
+        !(reader->is_companion && (load->requirement.contents & CONTENTS_WITH_ADDRESSES)))
         return error_absent(load->catalog, source->name, load->requirement,
                             formats[__builtin_ctz(reader->formats)].contents);
     /* A named log is read for every format, so that an error can say which command would take it. */
@@ -186,11 +191,17 @@ pk_error *load_finish(struct load *load)
                       facts_text(facts, load->empty_files.at[0]).at, load->requirement.if_absent);
     for (size_t i = 0; i < load->empty_files.len; i++)
         note(load->options, "%s is empty, and is skipped", facts_text(facts, load->empty_files.at[i]).at);
+    if (load->binaries.named.len && !(facts->contents & CONTENTS_WITH_ADDRESSES))
+        return errorf(PK_ERROR_INPUT,
+                      "%s is a binary, which is only of use with a profile; name its gmon.out or perf.data too",
+                      load->binaries.named.at[0]->path);
     FOR_FAMILIES (family, load->catalog)
         if (family->check_inputs && (family->contents & load->requirement.contents))
             TRY(family->check_inputs(facts));
-    struct reading last = {
-        .builder = &load->profile->builder, .options = load->options, .details = load->requirement.details};
+    struct reading last = {.builder = &load->profile->builder,
+                           .options = load->options,
+                           .details = load->requirement.details,
+                           .binaries = &load->binaries};
     for (size_t i = 0; readers[i]; i++) {
         last.kept = &load->kept[i];
         if (load->kept[i])
@@ -205,6 +216,7 @@ void load_free(struct load *load)
     for (size_t i = 0; readers[i]; i++)
         if (load->kept[i])
             readers[i]->drop(load->kept[i]);
+    binaries_free(&load->binaries);
     vec_free(&load->empty_files);
     pk_error_free(load->damage);
     profile_release(&load->profile);

@@ -13,6 +13,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # hold them, graphviz depends on those, and it also has dot. Nor can it see which SQLite the queries need.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, libsqlite3-0 (>= 3.35)")
 
+# LLVM's demangler is loaded at run time, for the names that clang 18 and later write.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libc++abi1-19 | libc++abi1 (>= 1:18)")
+
 # Under /usr, Debian's zsh looks in vendor-completions and not in site-functions.
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian_layout.cmake)
 include(CPack)
