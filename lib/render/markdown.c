@@ -44,13 +44,25 @@ static void add_header(struct text *out, struct text *scratch, const pk_table *t
     text_put(out, "|\n");
 }
 
+/* A prefix can draw a tree, so its blanks must all show. */
+static void add_prefix(struct text *out, struct span prefix)
+{
+    while (prefix.len) {
+        size_t before = prefix.len;
+        struct span word = span_until(&prefix, ' ');
+        add_escaped(out, word);
+        text_put(out, word.len < before ? "&nbsp;" : "");
+    }
+}
+
 static void add_row(struct text *out, struct text *scratch, const pk_table *table, const struct row *row)
 {
     for (size_t i = 0; i < table->shown.len; i++) {
         bool last = i + 1 == table->shown.len;
         text_put(out, "| ");
-        for (const char *c = last && row->prefix ? row->prefix : ""; *c; c++)
-            *c == ' ' ? text_put(out, "&nbsp;") : add_escaped(out, (struct span){c, 1});
+        scratch->len = 0;
+        text_printable(scratch, span_of(last && row->prefix ? row->prefix : ""));
+        add_prefix(out, text_span(scratch));
         scratch->len = 0;
         shown_cell(scratch, table, row, i);
         text_printable(scratch, span_of(last && row->suffix ? row->suffix : ""));

@@ -4,9 +4,13 @@
 #include "table/names.h"
 
 enum {
-    BAR_WIDTH = 10,
+    GAP = 2, /* between columns */
+    WIDEST_BAR = 10,
+    NARROWEST_BAR = 5,
     WIDEST_PADDED = 60, /* a longer cell pushes its row out, so that one huge name does not pad all the others */
     NARROWEST_TEXT = 24,
+    NARROWEST_PATH = 12,
+    COMFORTABLE_NAME = 30, /* paths and bars give way until the last column has this much */
 };
 
 #define BOLD "\033[1m"
@@ -18,8 +22,8 @@ struct layout {
     const pk_options *options;
     struct text *out;
     size_t *widths;
-    size_t inner_width, last_width; /* the most that text may take on a terminal */
-    bool has_bars;
+    size_t inner_width, path_width, last_width; /* the most that text may take on a terminal */
+    size_t bar_width;                           /* 0 for no bars */
     struct text cell, shortened;
 };
 
@@ -30,7 +34,7 @@ static const struct column *column_at(const struct layout *layout, size_t positi
 
 static bool has_bar(const struct layout *layout, size_t position)
 {
-    return layout->has_bars && (column_at(layout, position)->flags & COLUMN_BAR);
+    return layout->bar_width && (column_at(layout, position)->flags & COLUMN_BAR);
 }
 
 static void style(const struct layout *layout, const char *code)
@@ -62,16 +66,79 @@ static struct span cell_at(struct layout *layout, const struct row *row, size_t 
     return text_span(&layout->shortened);
 }
 
+static size_t room_for(const struct layout *layout, size_t position)
+{
+    return column_at(layout, position)->flags & COLUMN_PATH ? layout->path_width : layout->inner_width;
+}
+
 /* Returns the room that the column takes, with its gap. */
 static size_t measure_column(struct layout *layout, size_t position)
 {
     const pk_table *table = layout->table;
+    layout->widths[position] = 0;
     for (size_t row = 0; row <= table->rows.len; row++) {
-        size_t width = utf8_width(cell_at(layout, row ? table->rows.at[row - 1] : NULL, position, layout->inner_width));
+        const struct row *cells = row ? table->rows.at[row - 1] : NULL;
+        size_t width = utf8_width(cell_at(layout, cells, position, room_for(layout, position)));
         if (width > layout->widths[position] && width <= WIDEST_PADDED)
             layout->widths[position] = width;
     }
-    return layout->widths[position] + 2;
+    return layout->widths[position] + GAP;
+}
+
+/* Returns the room that the text before the last column takes. */
+static size_t measure_inner_text(struct layout *layout)
+{
+    size_t used = 0;
+    for (size_t i = 0; i + 1 < layout->table->shown.len; i++)
+        used += shown_at_right(layout->table, i) ? 0 : measure_column(layout, i);
+    return used;
+}
+
+static size_t less(size_t amount, size_t taken)
+{
+    return amount > taken ? amount - taken : 0;
+}
+
+static size_t within(size_t value, size_t least, size_t most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+/* What the last column needs in order to be read. */
+static size_t last_column_need(struct layout *layout)
+{
+    const pk_table *table = layout->table;
+    size_t position = table->shown.len - 1, need = 0;
+    for (size_t i = 0; i < table->rows.len && need < COMFORTABLE_NAME && !shown_at_right(table, position); i++) {
+        const struct row *row = table->rows.at[i];
+        size_t width = utf8_width(cell_at(layout, row, position, WIDEST_PADDED));
+        need = within(width + utf8_width(span_of(row->prefix ? row->prefix : "")), need, COMFORTABLE_NAME);
+    }
+    return need;
+}
+
+/* Paths give way first, then the bars get shorter; the bars go only if the names could not be read beside them. `room`
+ * is what the numbers leave. */
+static void fit_terminal(struct layout *layout, size_t room, size_t inner)
+{
+    const pk_table *table = layout->table;
+    size_t bars = 0, need = last_column_need(layout), widest_path = 0;
+    for (size_t i = 0; i < table->shown.len; i++) {
+        unsigned flags = column_at(layout, i)->flags;
+        bars += table->is_screen && (flags & COLUMN_BAR);
+        widest_path = flags & COLUMN_PATH ? within(layout->widths[i], widest_path, WIDEST_PADDED) : widest_path;
+    }
+    size_t lacking = less(inner + bars * (WIDEST_BAR + GAP) + need, room);
+    if (lacking && widest_path > NARROWEST_PATH) {
+        layout->path_width = within(less(widest_path, lacking), NARROWEST_PATH, widest_path);
+        inner = measure_inner_text(layout);
+    }
+    size_t left = less(room, inner);
+    layout->bar_width = bars ? within(less(less(left, need) / bars, GAP), NARROWEST_BAR, WIDEST_BAR) : 0;
+    if (bars * (layout->bar_width + GAP) + within(need, 0, NARROWEST_TEXT) > left)
+        layout->bar_width = 0;
+    left -= layout->bar_width ? bars * (layout->bar_width + GAP) : 0;
+    layout->last_width = within(left, NARROWEST_TEXT * 2 / 3, SIZE_MAX);
 }
 
 /* Numbers take what they need. Text before the last column gets an even share of the rest, and the last what is left.
@@ -79,31 +146,28 @@ static size_t measure_column(struct layout *layout, size_t position)
 static void measure(struct layout *layout)
 {
     const pk_table *table = layout->table;
-    size_t width = (size_t)layout->options->width, used = 0, texts = 0;
+    size_t room = (size_t)layout->options->width, texts = 0;
     for (size_t i = 0; i < table->shown.len; i++)
         if (shown_at_right(table, i))
-            used += measure_column(layout, i);
+            room = less(room, measure_column(layout, i));
         else
             texts++;
-    size_t share = texts && width > used + 2 * texts ? (width - used) / texts - 2 : 0;
-    layout->inner_width = share < NARROWEST_TEXT ? NARROWEST_TEXT : share < WIDEST_PADDED ? share : WIDEST_PADDED;
-    for (size_t i = 0; i + 1 < table->shown.len; i++)
-        used += shown_at_right(table, i) ? 0 : measure_column(layout, i);
-    layout->has_bars = table->is_screen && width >= used + BAR_WIDTH + 2 + NARROWEST_TEXT;
-    for (size_t i = 0; i < table->shown.len; i++)
-        used += has_bar(layout, i) ? BAR_WIDTH + 2 : 0;
-    layout->last_width = width > used + NARROWEST_TEXT ? width - used : NARROWEST_TEXT;
+    layout->inner_width = within(texts ? less(room / texts, GAP) : 0, NARROWEST_TEXT, WIDEST_PADDED);
+    layout->path_width = layout->inner_width;
+    size_t inner = measure_inner_text(layout);
+    if (layout->options->width && table->shown.len)
+        fit_terminal(layout, room, inner);
 }
 
 static void add_bar(const struct layout *layout, double percent)
 {
     static const char *const parts[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    size_t eighths = percent > 0 ? (size_t)((percent < 100 ? percent : 100) * BAR_WIDTH * 8 / 100) : 0;
+    size_t eighths = percent > 0 ? (size_t)((percent < 100 ? percent : 100) * (double)layout->bar_width * 8 / 100) : 0;
     style(layout, percent >= 20 ? "\033[33m" : "\033[36m");
     text_repeat(layout->out, "█", eighths / 8);
     text_put(layout->out, parts[eighths % 8]);
     style(layout, "\033[39m");
-    text_spaces(layout->out, BAR_WIDTH + 2 - (eighths + 7) / 8);
+    text_spaces(layout->out, layout->bar_width + GAP - (eighths + 7) / 8);
 }
 
 static void add_last(struct layout *layout, const struct row *row, size_t position)
@@ -127,7 +191,7 @@ static void add_last(struct layout *layout, const struct row *row, size_t positi
 
 static void add_padded(struct layout *layout, const struct row *row, size_t position)
 {
-    struct span text = cell_at(layout, row, position, layout->inner_width);
+    struct span text = cell_at(layout, row, position, room_for(layout, position));
     size_t width = utf8_width(text), padding = width < layout->widths[position] ? layout->widths[position] - width : 0;
     bool at_right = shown_at_right(layout->table, position);
     double value = row ? cell_number(row->cells[layout->table->shown.at[position]]) : 0;
@@ -136,7 +200,7 @@ static void add_padded(struct layout *layout, const struct row *row, size_t posi
     style(layout, !coloured ? "" : value > 0 ? "\033[33m" : "\033[36m");
     text_add(layout->out, text);
     style(layout, coloured ? "\033[39m" : "");
-    text_spaces(layout->out, (at_right ? 0 : padding) + 2);
+    text_spaces(layout->out, (at_right ? 0 : padding) + GAP);
     if (has_bar(layout, position))
         add_bar(layout, row && row->role != ROW_REST ? value : 0);
 }
@@ -157,13 +221,32 @@ static void add_line(struct layout *layout, const struct row *row)
     text_char(out, '\n');
 }
 
-static void add_prose(const struct layout *layout, struct span lines, const char *code)
+/* Takes what fits on a line, up to a blank. A word that is longer than the line is broken after a slash, if it has one.
+ */
+static struct span take_line(struct span *text, size_t width)
+{
+    struct span line = width ? utf8_fit(*text, width) : *text;
+    if (line.len && line.len < text->len && text->at[line.len] != ' ') {
+        const char *blank = span_find_last(line, " "), *slash = span_find_last(line, "/");
+        line = blank ? span_between(line.at, blank + 1) : slash ? span_between(line.at, slash + 1) : line;
+    }
+    line = line.len ? line : *text;
+    *text = span_trim_start(span_from(*text, line.len));
+    return text->len ? span_trim_end(line) : line;
+}
+
+static void add_prose(struct layout *layout, struct span lines, const char *code)
 {
     while (lines.len) {
-        style(layout, code);
-        text_printable(layout->out, span_until(&lines, '\n'));
-        style(layout, PLAIN);
-        text_char(layout->out, '\n');
+        layout->cell.len = 0;
+        text_printable(&layout->cell, span_until(&lines, '\n'));
+        struct span rest = text_span(&layout->cell);
+        do {
+            style(layout, code);
+            text_add(layout->out, take_line(&rest, (size_t)layout->options->width));
+            style(layout, PLAIN);
+            text_char(layout->out, '\n');
+        } while (rest.len);
     }
 }
 

@@ -40,16 +40,25 @@ void figure_plain(struct text *text, struct cell cell, enum unit unit)
         add_decimals(text, cell.real, unit == UNIT_MS ? 6 : 9, 0);
 }
 
+struct count_text count_text(int64_t count)
+{
+    struct count_text text = {0};
+    char *start = text.at + sizeof text.at - 1;
+    uint64_t left = count < 0 ? -(uint64_t)count : (uint64_t)count;
+    for (int digits = 0; left || !digits; left /= 10, digits++) {
+        if (digits && digits % 3 == 0)
+            *--start = ',';
+        *--start = (char)('0' + left % 10);
+    }
+    if (count < 0)
+        *--start = '-';
+    memmove(text.at, start, strlen(start) + 1);
+    return text;
+}
+
 void figure_count(struct text *text, int64_t count)
 {
-    if (count > -1000 && count < 1000) {
-        text_integer(text, count);
-        return;
-    }
-    figure_count(text, count / 1000);
-    int group = abs((int)(count % 1000));
-    const char digits[] = {',', (char)('0' + group / 100), (char)('0' + group / 10 % 10), (char)('0' + group % 10)};
-    text_add(text, (struct span){digits, sizeof digits});
+    text_put(text, count_text(count).at);
 }
 
 void figure_counted(struct text *text, int64_t count, const char *one, const char *many)
@@ -121,10 +130,14 @@ void figure_amount(struct text *text, double value, const char *unit)
 /* A change is not rounded to nothing, nor to all. */
 static void add_change(struct text *text, double percent)
 {
-    if (percent != 0 && fabs(percent) < 0.05)
+    if (percent != 0 && fabs(percent) < 0.05) {
         text_put(text, percent < 0 ? "-<0.1%" : "<0.1%");
-    else
-        text_printf(text, percent >= 1000 ? "%.0f%%" : "%.1f%%", percent > -100 && percent < -99.9 ? -99.9 : percent);
+    } else if (fabs(percent) >= 999.95 && fabs(percent) < 9e18) {
+        figure_count(text, llround(percent));
+        text_char(text, '%');
+    } else {
+        text_printf(text, "%.1f%%", percent > -100 && percent < -99.9 ? -99.9 : percent);
+    }
 }
 
 static const char *unit_of_row(const pk_table *table, const struct row *row)

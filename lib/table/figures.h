@@ -9,6 +9,13 @@ void figure_plain(struct text *text, struct cell cell, enum unit unit);
 /* "9,164,126" */
 void figure_count(struct text *text, int64_t count);
 
+/* The same for a format string: printf("%s more", count_text(n).at). */
+struct count_text {
+    char at[sizeof "-9,223,372,036,854,775,808"];
+};
+
+struct count_text count_text(int64_t count);
+
 /* "3 passes", with the noun in the right number. */
 void figure_counted(struct text *text, int64_t count, const char *one, const char *many);
 
