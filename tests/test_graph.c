@@ -103,3 +103,84 @@ TEST(awkward_names_come_back_from_the_picture)
         assert_has(slurp("graph.svg", NULL), format(">%s</text>", names[i][1]));
     assert_lacks(slurp("graph.svg", NULL), "\xff");
 }
+
+TEST(a_tooltip_keeps_its_backslashes)
+{
+    put("in", "events: A\nfn=App\\Node\\Graph\\new\n1 1\n");
+    assert_has(output("profkit graph in -o graph.svg && cat graph.svg"), "title=\"App\\Node\\Graph\\new\"");
+}
+
+TEST(a_call_within_a_cycle_is_drawn_by_its_bound)
+{
+    put("in", "events: A\nfn=main\n1 10\ncfn=run\ncalls=1 1\n1 90\nfn=run\n1 50\ncfn=call\ncalls=9 1\n1 77\n"
+              "fn=call\n1 40\ncfn=run\ncalls=2 1\n1 37\n");
+    Agraph_t *graph = agmemread(document("graph in"));
+    char *edges = format("%s", "");
+    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
+        for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
+            edges = format("%s%s%s %s\n", edges, title_of(node), agget(edge, (char[]){"label"}),
+                           agget(edge, (char[]){"penwidth"}));
+    agclose(graph);
+    assert_has(edges, "run  ≤77.0%\\n  9× 4.7\n");
+    assert_has(edges, "call  ≤37.0%\\n  2× 2.7\n");
+}
+
+/* A chain of callers that do nothing, and then 150 callees side by side; and the same functions with no calls at all.
+ */
+TEST(a_large_graph_can_be_read_at_a_laptops_width)
+{
+    char *chain = format("events: A\nfn=main\n"), *calls = format("%s", ""), *leaves = format("%s", "");
+    for (int i = 0; i < 10; i++)
+        chain = format("%s1 0\ncfn=link%d\ncalls=1 1\n1 15000\nfn=link%d\n", chain, i, i);
+    for (int i = 0; i < 150; i++) {
+        calls = format("%scfn=a_function_with_a_name_%d\ncalls=5 1\n1 100\n", calls, i);
+        leaves = format("%sfn=a_function_with_a_name_%d\n1 100\n", leaves, i);
+    }
+    put("fan", format("%s%s%s", chain, calls, leaves));
+    put("flat", format("events: A\n%s", leaves));
+    for (int i = 0; i < 2; i++) {
+        const char *svg = output("profkit graph %s -o graph.svg && cat graph.svg", i ? "flat" : "fan");
+        assert_int_equal(occurrences(svg, "class=\"node\""), 40);
+        assert_in_range(strtol(strstr(svg, "<svg width=\"") + strlen("<svg width=\""), NULL, 10), 400, 1080);
+        assert_true(strtod(strstr(svg, "scale(") + strlen("scale("), NULL) > 0.5);
+    }
+    assert_int_equal(occurrences(document("graph fan --top=100"), "tooltip="), 100 + 1);
+}
+
+/* "depth left width name: figures" for each bar, in per cent. */
+static char *bars(const char *request)
+{
+    char *all = format("%s", "");
+    for (char *at = document("graph --flame %s", request); (at = strstr(at, "<svg class=\"bar"));) {
+        double left = strtod(strstr(at, " x=\"") + 4, NULL), width = strtod(strstr(at, " width=\"") + 8, NULL);
+        long depth = (strtol(strstr(at, " y=\"") + 4, NULL, 10) - 76) / 18;
+        at = strstr(at, "<title>") + strlen("<title>");
+        const char *name = strsep(&at, "\n");
+        all = format("%s%ld %g %g %s: %s\n", all, depth, left, width, name, strsep(&at, "<"));
+    }
+    return all;
+}
+
+TEST(a_flame_graph_has_the_costliest_callee_first)
+{
+    assert_string_equal(bars(APP), "0 0 100 all: 100 instructions, 100.0%\n"
+                                   "1 0 100 main: ~100 instructions, ~100.0%\n"
+                                   "2 0 70 parse: ~70 instructions, ~70.0%\n"
+                                   "3 0 40 lex: ~40 instructions, ~40.0%\n"
+                                   "2 70 20 emit: ~20 instructions, ~20.0%\n"
+                                   "3 70 10 lex: ~10 instructions, ~10.0%\n");
+    assert_has(document("graph --flame " APP), "Estimated: the stacks are inferred");
+    assert_has(bars(APP " --focus=emit"), "2 0 100 emit: ~20 instructions, ~20.0%\n3 0 50 lex");
+    assert_lacks(bars(APP " --ignore=lex"), "lex");
+    assert_lacks(bars(APP " --depth=1"), "lex");
+    assert_lacks(bars(APP " --min-node=25"), "emit");
+    assert_has(refusal(PK_ERROR_INPUT, "graph --flame " APP " --ignore=main"), "no cost is left");
+}
+
+TEST(a_flame_graph_of_a_build_or_of_leaks_is_no_estimate)
+{
+    assert_has(bars(BUILD_LOG), " GlobalOptPass: 12.4 s, 18.8%\n");
+    assert_has(bars(WORDS "memcheck.log"), " strdup: 11,298 B, 99.9%\n");
+    assert_int_equal(occurrences(output("profkit graph --flame " APP " -o flame.svg && cat flame.svg"), "http"), 1);
+    assert_has(complaint(2, "profkit graph --flame " APP " -o flame.png"), "SVG");
+}

@@ -1,6 +1,7 @@
 #include "analysis/prune.h"
 
 enum { ROOT = 1 << 12, ELIGIBLE = 1 << 13 };
+enum { LINK_DISCOUNT = 20 };
 
 struct pruner {
     struct callgraph *graph;
@@ -74,13 +75,13 @@ static pk_error *select_nodes(struct pruner *pruner)
 
 struct candidate {
     double score;
-    uint32_t node;
+    uint32_t id; /* a node or an arc */
 };
 
 static int by_falling_score(const void *a, const void *b)
 {
     const struct candidate *left = a, *right = b;
-    return left->score != right->score ? ORDER(right->score, left->score) : ORDER(left->node, right->node);
+    return left->score != right->score ? ORDER(right->score, left->score) : ORDER(left->id, right->id);
 }
 
 /* By inclusive cost alone, a long chain of callers that do nothing would crowd out the functions that do the work. */
@@ -100,9 +101,27 @@ static size_t find_candidates(const struct pruner *pruner, double least, struct 
         const struct graph_node *node = &graph->nodes.at[id];
         bool heavy = !(node->flags & NODE_SKIPPED) && (double)node_cost(node) >= least;
         if ((node->flags & ELIGIBLE) && (heavy || (node->flags & NODE_FOCUS)))
-            candidates[count++] = (struct candidate){score(node), id};
+            candidates[count++] = (struct candidate){.score = score(node), .id = id};
     }
     return count;
+}
+
+static bool has_arc_of(const struct pruner *pruner, uint32_t node, enum direction direction, int64_t least)
+{
+    FOR_ARCS (arc, pruner->graph, &pruner->adjacency[direction], node)
+        if (arc->caller != arc->callee && arc_weight(arc) >= least &&
+            !(pruner->graph->nodes.at[arc->caller].flags & NODE_SKIPPED))
+            return true;
+    return false;
+}
+
+/* A function that only hands its cost on, from one caller to one callee, says little more than a dashed edge does. */
+static bool is_link(const struct pruner *pruner, uint32_t id)
+{
+    const struct graph_node *node = &pruner->graph->nodes.at[id];
+    int64_t cost = node_cost(node), most = cost - cost / 20;
+    return cost > 0 && node->self < cost / 100 && has_arc_of(pruner, id, INCOMING, most) &&
+           has_arc_of(pruner, id, OUTGOING, most);
 }
 
 static pk_error *keep_costliest(struct pruner *pruner)
@@ -113,15 +132,17 @@ static pk_error *keep_costliest(struct pruner *pruner)
     size_t count = find_candidates(pruner, pruner->pruning.min_node * pruner->basis, candidates);
     if (count <= 1 && pruner->pruning.never_bare)
         count = find_candidates(pruner, 0, candidates);
+    for (size_t i = 0; i < count && count > pruner->pruning.most_nodes; i++)
+        candidates[i].score /= is_link(pruner, candidates[i].id) ? LINK_DISCOUNT : 1;
     array_sort(candidates, count, sizeof *candidates, by_falling_score);
     for (size_t i = 0; i < count && i < pruner->pruning.most_nodes; i++)
-        graph->nodes.at[candidates[i].node].flags |= NODE_KEPT;
+        graph->nodes.at[candidates[i].id].flags |= NODE_KEPT;
     return NULL;
 }
 
 static bool heavier(const struct graph_arc *a, const struct graph_arc *b)
 {
-    return !b || (a->cost != b->cost ? a->cost > b->cost : a->calls > b->calls);
+    return !b || (arc_weight(a) != arc_weight(b) ? arc_weight(a) > arc_weight(b) : a->calls > b->calls);
 }
 
 static uint32_t heaviest_caller(const struct pruner *pruner, uint32_t node)
@@ -175,32 +196,62 @@ static pk_error *bridge_arcs(struct pruner *pruner)
     return callgraph_merge_arcs(graph);
 }
 
+static bool is_heavy(const struct pruner *pruner, const struct graph_arc *arc)
+{
+    int64_t weight = arc_weight(arc);
+    if (weight == UNKNOWN)
+        return !(arc->flags & ARC_BRIDGE);
+    /* A bridge is long and vague, so it must matter to its callee. */
+    if ((arc->flags & ARC_BRIDGE) && pruner->pruning.min_edge > 0 &&
+        weight < node_cost(&pruner->graph->nodes.at[arc->callee]) / 10)
+        return false;
+    return (double)weight >= pruner->pruning.min_edge * pruner->basis;
+}
+
+/* Marks the heaviest of the arcs that are not the main way into their callee. */
+static pk_error *keep_side_arcs(struct pruner *pruner, bool *keeps)
+{
+    struct callgraph *graph = pruner->graph;
+    struct candidate *candidates = arena_array(&graph->scratch, graph->arcs.len, struct candidate);
+    size_t count = 0;
+    TRY_ALLOC(candidates);
+    for (uint32_t i = 0; i < graph->arcs.len; i++)
+        if (!keeps[i] && is_heavy(pruner, &graph->arcs.at[i]))
+            candidates[count++] = (struct candidate){.score = (double)arc_weight(&graph->arcs.at[i]), .id = i};
+    array_sort(candidates, count, sizeof *candidates, by_falling_score);
+    for (size_t i = 0; i < count && i < pruner->pruning.most_side_arcs; i++)
+        keeps[candidates[i].id] = true;
+    return NULL;
+}
+
 /* Each node keeps its heaviest arc, however light, so that none floats free. */
 static pk_error *drop_light_arcs(struct pruner *pruner)
 {
     struct callgraph *graph = pruner->graph;
+    bool *keeps = arena_array(&graph->scratch, graph->arcs.len, bool);
+    TRY_ALLOC(keeps);
     TRY(callgraph_adjacency(graph, INCOMING, &pruner->adjacency[INCOMING]));
     for (uint32_t node = 0; node < graph->nodes.len; node++)
         pruner->steps[node] = heaviest_caller(pruner, node);
-    size_t kept = 0;
     for (size_t i = 0; i < graph->arcs.len; i++) {
-        struct graph_arc arc = graph->arcs.at[i];
-        int64_t most = node_cost(&graph->nodes.at[arc.callee]);
-        arc.cost = amount_min(arc.cost, most);
-        bool heavy = arc.cost == UNKNOWN ? !(arc.flags & ARC_BRIDGE)
-                                         : (double)arc.cost >= pruner->pruning.min_edge * pruner->basis;
-        if (arc.flags & ARC_BRIDGE) /* long and vague, so it must matter to its callee */
-            heavy &= arc.cost >= most / 10 || pruner->pruning.min_edge == 0;
-        if (heavy || pruner->steps[arc.callee] == arc.caller)
-            graph->arcs.at[kept++] = arc;
+        struct graph_arc *arc = &graph->arcs.at[i];
+        const struct graph_node *callee = &graph->nodes.at[arc->callee];
+        arc->cost = amount_min(arc->cost, node_cost(callee));
+        arc->at_most = amount_min(arc->at_most, amount_max(node_ceiling(graph, callee), 0));
+        keeps[i] = pruner->steps[arc->callee] == arc->caller;
     }
+    TRY(keep_side_arcs(pruner, keeps));
+    size_t kept = 0;
+    for (size_t i = 0; i < graph->arcs.len; i++)
+        if (keeps[i])
+            graph->arcs.at[kept++] = graph->arcs.at[i];
     graph->arcs.len = kept;
     return NULL;
 }
 
 pk_error *callgraph_prune(struct callgraph *graph, struct pruning pruning)
 {
-    struct pruner pruner = {graph, .pruning = pruning};
+    struct pruner pruner = {.graph = graph, .pruning = pruning};
     pruner.queue = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
     pruner.steps = arena_array(&graph->scratch, graph->nodes.len, uint32_t);
     TRY_ALLOC(pruner.queue && pruner.steps);

@@ -14,8 +14,9 @@ enum {
 struct pruning {
     double min_node, min_edge; /* shares of the total or, with a focus, of its cost */
     size_t most_nodes;
-    int64_t depth;   /* steps from the focus or the roots; negative for any */
-    bool never_bare; /* if min_node leaves one node or none, the costliest are kept regardless */
+    size_t most_side_arcs; /* beyond the heaviest into each node */
+    int64_t depth;         /* steps from the focus or the roots; negative for any */
+    bool never_bare;       /* if min_node leaves one node or none, the costliest are kept regardless */
 };
 
 /* Marks the nodes to keep, and leaves only the arcs to draw. A path through pruned nodes becomes an ARC_BRIDGE. */

@@ -1,35 +1,39 @@
 /* DOT, through libcgraph. It keeps global state, so every call to it is in this file and behind one lock. Only calls
  * that versions 2.42 to 14 share are used. */
+#include "base/utf8.h"
 #include "render/render.h"
+#include "render/rows.h"
 
 #include <cgraph.h>
 #include <math.h>
 #include <pthread.h>
 
+#define PAGE_INCHES "15,1000" /* 1,440 pixels in a browser, and any height */
+
 struct drawing {
     Agraph_t *graph;
     struct text value;
+    const uint32_t *rows; /* by node; NULL leaves them to dot */
     bool failed;
 };
 
-/* libcgraph escapes quotes but leaves backslashes and entities for dot to interpret. */
-static char *escaped(struct drawing *drawing, const char *text)
-{
-    drawing->value.len = 0;
-    for (; *text; text++)
-        if (*text == '\\' || *text == '&' || *text == '"' || *text == '\n')
-            text_put(&drawing->value, *text == '\\'  ? "\\\\"
-                                      : *text == '&' ? "&amp;"
-                                      : *text == '"' ? "&quot;"
-                                                     : "\\n");
-        else
-            text_char(&drawing->value, *text);
-    return (char *)text_string(&drawing->value);
-}
-
+/* libcgraph escapes quotes but leaves backslashes and entities for dot to interpret. dot undoes backslashes once in a
+ * label, and twice in a tooltip. */
 static void set_text(struct drawing *drawing, void *object, const char *name, const char *text)
 {
-    drawing->failed |= agset(object, (char *)name, escaped(drawing, text)) != 0;
+    struct text *value = &drawing->value;
+    value->len = 0;
+    for (struct span rest = span_of(text); rest.len;) {
+        const char *start = rest.at;
+        uint32_t code = utf8_next(&rest);
+        if (code == '\\')
+            text_repeat(value, "\\\\", strcmp(name, "tooltip") == 0 ? 2 : 1);
+        else if (code == '&' || code == '"' || code == '\n')
+            text_put(value, code == '&' ? "&amp;" : code == '"' ? "&quot;" : "\\n");
+        else
+            text_add(value, xml_allows(code) ? span_between(start, rest.at) : span_of(UTF8_REPLACEMENT));
+    }
+    drawing->failed |= agset(object, (char *)name, (char *)text_string(value)) != 0;
 }
 
 /* Graphviz 14's header undefines PRINTF_LIKE. */
@@ -67,6 +71,8 @@ static void declare(struct drawing *drawing, const struct picture *picture)
         {AGRAPH, "ranksep", "0.32"},
         {AGRAPH, "pad", "0.2"},
         {AGRAPH, "rankdir", "TB"},
+        {AGRAPH, "ratio", ""},
+        {AGRAPH, "size", ""},
         {AGRAPH, "label", ""},
         {AGRAPH, "tooltip", " "},
         {AGNODE, "fontname", "Helvetica"},
@@ -90,6 +96,7 @@ static void declare(struct drawing *drawing, const struct picture *picture)
         {AGEDGE, "penwidth", "1"},
         {AGEDGE, "weight", "1"},
         {AGEDGE, "style", "solid"},
+        {AGEDGE, "minlen", "1"},
         {AGEDGE, "arrowsize", "0.7"},
     };
     for (size_t i = 0; i < COUNT_OF(defaults); i++)
@@ -97,6 +104,8 @@ static void declare(struct drawing *drawing, const struct picture *picture)
             !agattr(drawing->graph, defaults[i].kind, (char *)defaults[i].name, (char *)defaults[i].value);
     set_text(drawing, drawing->graph, "label", picture->title);
     set_text(drawing, drawing->graph, "rankdir", picture->sideways ? "LR" : "TB");
+    set_text(drawing, drawing->graph, "ratio", drawing->rows ? "compress" : "");
+    set_text(drawing, drawing->graph, "size", drawing->rows ? PAGE_INCHES : "");
 }
 
 static Agnode_t *node_at(struct drawing *drawing, size_t position)
@@ -114,7 +123,7 @@ static void draw_node(struct drawing *drawing, Agnode_t *node, const struct pict
     set_text(drawing, node, "label", described->label);
     set_text(drawing, node, "tooltip", described->full_name);
     set(drawing, node, "id", "item%u", described->id);
-    set(drawing, node, "fontsize", "%.0f", 11 + 12 * sqrt(described->self_share));
+    set(drawing, node, "fontsize", "%.0f", node_font_size(described));
     set(drawing, node, "fillcolor", "#%06x",
         blend(fmin(1.25 * sqrt(described->self_share), 1), 0xF6F7F9, 0xFFD98A, 0xFF8A5C));
     set(drawing, node, "color", "#%06x", blend(sqrt(described->share), 0xB4BAC4, 0xC98A2B, 0xB0301A));
@@ -128,6 +137,35 @@ static void draw_edge(struct drawing *drawing, Agedge_t *edge, const struct pict
     set(drawing, edge, "penwidth", "%.1f", 0.8 + 5 * described->share);
     set(drawing, edge, "weight", "%.0f", 1 + 30 * described->share);
     set(drawing, edge, "style", "%s", described->dashed ? "dashed" : "solid");
+    if (!drawing->rows || described->from == described->to)
+        return;
+    uint32_t from = drawing->rows[described->from], to = drawing->rows[described->to];
+    set(drawing, edge, "minlen", "%u", to > from ? to - from : from > to ? from - to : 1);
+}
+
+/* dot would lift a node that nothing calls to the top, so one that is lower hangs by an unseen edge from the row above,
+ * where the nodes take turns to hold them. */
+static void hold_down_roots(struct drawing *drawing, const struct picture *picture, struct arena *arena)
+{
+    size_t count = picture->nodes.len;
+    bool *is_held = arena_array(arena, count, bool);
+    size_t *turns = arena_array(arena, count, size_t); /* by row: the next node to try */
+    drawing->failed |= arena->failed;
+    for (size_t i = 0; i < picture->edges.len && !drawing->failed; i++)
+        is_held[picture->edges.at[i].to] |=
+            drawing->rows[picture->edges.at[i].to] > drawing->rows[picture->edges.at[i].from];
+    for (size_t node = 0; node < count && !drawing->failed; node++) {
+        uint32_t row = drawing->rows[node];
+        if (is_held[node] || !row)
+            continue;
+        while (drawing->rows[turns[row] % count] != row - 1)
+            turns[row]++;
+        Agnode_t *from = node_at(drawing, turns[row]++ % count), *to = node_at(drawing, node);
+        Agedge_t *edge = from && to ? agedge(drawing->graph, from, to, NULL, 1) : NULL;
+        drawing->failed |= !edge;
+        if (edge)
+            set(drawing, edge, "style", "invis");
+    }
 }
 
 static int put_text(void *text, const char *string)
@@ -142,14 +180,27 @@ static int flush_nothing(void *text)
     return 0;
 }
 
+/* dot opens cycles in the order of the nodes, so they are written from the top down. */
+static void draw_nodes(struct drawing *drawing, const struct picture *picture)
+{
+    for (size_t row = 0, drawn = 0; drawn < picture->nodes.len && !drawing->failed; row++)
+        for (size_t i = 0; i < picture->nodes.len && !drawing->failed; i++) {
+            Agnode_t *node = !drawing->rows || drawing->rows[i] == row ? node_at(drawing, i) : NULL;
+            if (node)
+                draw_node(drawing, node, &picture->nodes.at[i]);
+            drawn += node != NULL;
+        }
+}
+
 static void draw(struct drawing *drawing, const struct picture *picture, struct text *out)
 {
-    declare(drawing, picture);
-    for (size_t i = 0; i < picture->nodes.len && !drawing->failed; i++) {
-        Agnode_t *node = node_at(drawing, i);
-        if (node)
-            draw_node(drawing, node, &picture->nodes.at[i]);
+    AUTO(arena_free) struct arena arena = {0};
+    if (picture->fits_a_page) {
+        drawing->rows = picture_rows(picture, &arena);
+        drawing->failed |= !drawing->rows;
     }
+    declare(drawing, picture);
+    draw_nodes(drawing, picture);
     for (size_t i = 0; i < picture->edges.len && !drawing->failed; i++) {
         Agnode_t *from = node_at(drawing, picture->edges.at[i].from), *to = node_at(drawing, picture->edges.at[i].to);
         Agedge_t *edge = from && to ? agedge(drawing->graph, from, to, NULL, 1) : NULL;
@@ -157,6 +208,8 @@ static void draw(struct drawing *drawing, const struct picture *picture, struct 
         if (edge)
             draw_edge(drawing, edge, &picture->edges.at[i]);
     }
+    if (drawing->rows)
+        hold_down_roots(drawing, picture, &arena);
     drawing->failed |= drawing->value.failed || agwrite(drawing->graph, out) != 0;
 }
 

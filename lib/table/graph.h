@@ -20,7 +20,8 @@ struct picture_edge {
 
 struct picture {
     const char *title;
-    bool sideways; /* for a tree with many leaves */
+    bool sideways;    /* for a tree with many leaves */
+    bool fits_a_page; /* its nodes are few enough to be set in rows no wider than a page */
     VEC(struct picture_node) nodes;
     VEC(struct picture_edge) edges;
     struct arena text;

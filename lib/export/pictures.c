@@ -1,0 +1,61 @@
+#include "export/pictures.h"
+
+#include "base/c_locale.h"
+#include "base/pattern.h"
+#include "base/utf8.h"
+#include "profkit/export.h"
+#include "table/figures.h"
+#include "table/names.h"
+
+void picture_title(struct text *text, const struct flow *flow)
+{
+    AUTO(text_free) struct text printable = {0};
+    text_printable(&printable, text_span(&flow->inputs));
+    name_shorten(text, text_span(&printable), LABEL_WIDTH);
+    text_put(text, ": ");
+    printable.len = 0;
+    text_printable(&printable, utf8_fit(flow_text(flow, flow->basis.unit), LABEL_WIDTH));
+    figure_amount(text, (double)flow->basis.total / (double)flow->basis.scale, text_string(&printable));
+    text_put(text, flow->style.after_total ? flow->style.after_total : "");
+    text->failed |= printable.failed;
+}
+
+struct span picture_tooltip(struct span name)
+{
+    name = utf8_fit(name, TOOLTIP_WIDTH);
+    name.len = name.len > 4 * (size_t)TOOLTIP_WIDTH ? 0 : name.len; /* marks that take no room */
+    return name;
+}
+
+bool picture_has_usual_threshold(const pk_options *options)
+{
+    return options->min_node == options_or_defaults(NULL)->min_node;
+}
+
+static pk_error *mark_matches(struct flow *flow, const char *option, const char *source, uint32_t flag)
+{
+    AUTO(pattern_free) struct pattern pattern = {0};
+    size_t count = 0;
+    TRY(pattern_compile(&pattern, option, source));
+    for (uint32_t i = 0; source && i < flow->graph.nodes.len; i++)
+        if (pattern_matches(&pattern, flow_name(flow, i).at)) {
+            flow->graph.nodes.at[i].flags |= flag;
+            count++;
+        }
+    if (source && flag == NODE_FOCUS && !count && !flow->measured_stacks)
+        return errorf(PK_ERROR_INPUT, "%s: no name matches --focus '%s'; list the names with profkit FILE --all",
+                      flow->inputs.at, source);
+    return NULL;
+}
+
+pk_error *pk_graph(pk_profile *profile, const pk_options *options, pk_write_fn *write, void *context)
+{
+    USE_C_LOCALE;
+    options = options_or_defaults(options);
+    AUTO(flow_free) struct flow flow = {.nodes = NODE_FOR_EACH_BRANCH, .wanted = options->flame ? FLOW_FRAMES : 0};
+    struct sink sink = {.write = write, .context = context};
+    TRY(flow_load(profile, options, &flow));
+    TRY(mark_matches(&flow, "--focus", options->focus, NODE_FOCUS));
+    TRY(mark_matches(&flow, "--ignore", options->ignore, NODE_IGNORED));
+    return options->flame ? write_flame(&flow, options, &sink) : write_graph(&flow, options, &sink);
+}
