@@ -26,6 +26,60 @@ TEST(folded_stacks)
     assert_lacks(document("folded in"), ";");
 }
 
+TEST(a_folded_name_never_ends_in_a_number_of_its_own)
+{
+    put("in", "Patch, pass 1: 5 msec\nv 1.5: 2 msec\nutf8: 1 msec\n");
+    assert_string_equal(document("folded in"), "Patch, pass_1 5000000\nv_1.5 2000000\nutf8 1000000\n");
+}
+
+/* Two callers enter the cycle of a and b at different members. */
+TEST(inferred_stacks_enter_a_cycle_where_its_callers_do)
+{
+    put("in", "events: A\nfn=main\n1 0\ncfn=a\ncalls=1 1\n1 70\ncfn=other\ncalls=1 1\n1 30\nfn=other\n1 0\ncfn=b\n"
+              "calls=1 1\n1 30\nfn=a\n1 20\ncfn=b\ncalls=1 1\n1 50\nfn=b\n1 80\ncfn=a\ncalls=1 1\n1 0\n");
+    assert_string_equal(output("profkit export --to folded in | LC_ALL=C sort"),
+                        "main;a 20\nmain;a;b 50\nmain;other;b 30\n");
+}
+
+/* b is entered at a cost of 30 and has only 10 of its own, so the rest is a's, by the call that closes the cycle. */
+TEST(what_no_opened_call_can_carry_lies_under_the_cycle)
+{
+    put("in", "events: A\nfn=main\n1 0\ncfn=a\ncalls=1 1\n1 70\ncfn=b\ncalls=1 1\n1 30\n"
+              "fn=a\n1 90\ncfn=b\ncalls=1 1\n1 1\nfn=b\n1 10\ncfn=a\ncalls=1 1\n1 21\n");
+    assert_string_equal(output("profkit export --to folded in | LC_ALL=C sort"),
+                        "main;a 70\nmain;b 10\nmain;b;[cycle 1];a 20\n");
+}
+
+TEST(inferred_stacks_contradict_no_call_and_no_cost)
+{
+    static const char *const profiles[] = {"$DATA/callgrind/recursion/callgrind.out", "$DATA/gmon/recursion/gmon.out",
+                                           WORDS "callgrind.out"};
+    for (size_t i = 0; i < LENGTH_OF(profiles); i++) {
+        pk_table *flat = view("flat %s", profiles[i]);
+        const char *calls = format("\n%s", rows(view("calls %s", profiles[i]), "caller|callee"));
+        const char *stacks = document("folded %s", profiles[i]);
+        for (char *rest = format("%s", stacks), *line; (line = strsep(&rest, "\n")) && *line;) {
+            *strrchr(line, ' ') = '\0';
+            for (const char *caller = strsep(&line, ";"), *callee; (callee = strsep(&line, ";")); caller = callee)
+                if (*caller != '[' && *callee != '[')
+                    assert_has(calls, format("\n%s|%s\n", caller, callee));
+        }
+        for (size_t at = 0; at < pk_table_rows(flat); at++) {
+            const char *name = pk_table_text(flat, at, pk_table_column(flat, "name"));
+            if (pk_table_real(flat, at, pk_table_column(flat, "estimated")) > 0 || i == 1 ||
+                strchr(row(flat, "name|self", name), '\n'))
+                continue;
+            double held = 0;
+            for (char *rest = format("%s", stacks), *line; (line = strsep(&rest, "\n")) && *line;) {
+                char *count = strrchr(line, ' ');
+                *count = '\0';
+                held += strstr(format(";%s;", line), format(";%s;", name)) ? strtod(count + 1, NULL) : 0;
+            }
+            assert_true(held <= pk_table_real(flat, at, pk_table_column(flat, "inclusive")) + sum(flat, "self") / 1e4);
+        }
+    }
+}
+
 TEST(a_tiny_branch_is_charged_to_its_parent)
 {
     put("in", "events: A\nfn=main\n1 99979\ncfn=kept\ncalls=1 1\n1 12\ncfn=tiny\ncalls=1 1\n1 9\nfn=kept\n1 "
@@ -52,8 +106,8 @@ TEST(callgrinds_format_keeps_functions_and_calls)
     assert_rows(view("flat out --sort=name"), columns, rows(view("flat " APP " --sort=name"), columns));
     need_tools("callgrind_annotate");
     char *report = output("callgrind_annotate --inclusive=yes --auto=no --show-percs=no out | tr -s ' '");
-    assert_has(report, "100 PROGRAM TOTALS");
-    assert_has(report, "70 app.c:parse");
+    assert_has(report, "100 10 PROGRAM TOTALS");
+    assert_has(report, "70 7 app.c:parse");
     put("out", document("callgrind " WORDS "gmon.out"));
     assert_has(output("callgrind_annotate --auto=no --show-percs=no out | tr -s ' '"), "4,250,000,000 PROGRAM TOTALS");
 }
@@ -140,7 +194,7 @@ TEST(totals_survive_in_pprof)
         struct message profile = pprof_of(wholes[i].inputs), sample;
         uint64_t total = 0;
         for (uint64_t at = 0; (sample = field(profile, SAMPLE, at)).at; at++)
-            total += number_in(sample, 2);
+            total += number_in(sample, 2); /* the first of its values */
         assert_near((double)total, wholes[i].total, 0);
     }
 }

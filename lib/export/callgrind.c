@@ -1,80 +1,177 @@
 /* Callgrind's format, for KCachegrind and callgrind_annotate. */
-#include "export/export.h"
+#include "export/callgrind.h"
 
 #include <inttypes.h>
 
-enum space { OBJECT, SOURCE, FUNCTION };
+enum space { OBJECT, SOURCE, FUNCTION, INNER_FUNCTION };
 
-struct writer {
-    const struct flow *flow;
-    struct text *out;
-    uint8_t *defined; /* by text id: a bit for each space in which it has been spelt out */
+/* A cost in the order of the file. */
+struct ordered_cost {
+    struct exported_cost cost;
+    uint32_t id;
 };
 
-/* A string's id serves as its number in the file. 0 is never one, so unknown takes the one after the last. */
+struct writer {
+    const struct exported_profile *profile;
+    struct text *out;
+    uint8_t *defined; /* by text id: a bit for each space in which it has been spelt out */
+    int64_t *totals;  /* by event */
+};
+
+/* A string's id serves as its number in the file. 0 is never one, so unknown takes the one after the last, and inner
+ * activations take those after that. */
 static void add_name(struct writer *writer, const char *key, enum space space, text_id id)
 {
-    text_printf(writer->out, "%s=(%zu)", key, id ? id : writer->flow->facts->strings.texts.len);
+    const struct facts *facts = writer->profile->facts;
+    size_t count = facts->strings.texts.len;
+    text_put(writer->out, key);
+    text_put(writer->out, "=(");
+    text_integer(writer->out, (int64_t)((id ? id : count) + (space == INNER_FUNCTION ? count : 0)));
+    text_char(writer->out, ')');
     if (!(writer->defined[id] & 1U << space)) {
-        struct span name = flow_text(writer->flow, id);
+        struct span name = facts_text(facts, id);
         text_char(writer->out, ' ');
         text_printable(writer->out, span_trim(name).len ? name : span_of("???"));
+        text_put(writer->out, space == INNER_FUNCTION ? "'2" : "");
     }
     writer->defined[id] |= (uint8_t)(1U << space);
     text_char(writer->out, '\n');
 }
 
+static void add_function(struct writer *writer, const struct exported_function *function, bool is_callee)
+{
+    add_name(writer, is_callee ? "cob" : "ob", OBJECT, function->label.object);
+    add_name(writer, is_callee ? "cfi" : "fl", SOURCE, function->label.file);
+    add_name(writer, is_callee ? "cfn" : "fn", function->is_inner ? INNER_FUNCTION : FUNCTION, function->label.name);
+}
+
+/* An event's name in the file is one word, so a sampler's own goes on an `event:` line with its unit. */
+static void add_event_name(struct writer *writer, const struct exported_event *event)
+{
+    struct span name = facts_text(writer->profile->facts, event->name);
+    if (!event->is_sampled) {
+        text_printable(writer->out,
+                       span_among(span_of(event->unit), "nanoseconds billionths") ? span_of(event->unit) : name);
+        return;
+    }
+    for (size_t i = 0; i < name.len; i++)
+        text_char(writer->out, (char)(is_letter(name.at[i]) || (i && is_digit(name.at[i])) ? name.at[i] : '_'));
+}
+
 static void add_header(struct writer *writer)
 {
-    const struct flow *flow = writer->flow;
-    bool uncounted = false, estimated = false;
-    for (size_t i = 0; i < flow->graph.arcs.len; i++) {
-        uncounted |= flow->graph.arcs.at[i].calls == UNKNOWN;
-        estimated |= (flow->graph.arcs.at[i].flags & COST_ESTIMATED) != 0;
+    const struct exported_profile *profile = writer->profile;
+    struct text *out = writer->out;
+    text_put(out, "# callgrind format\nversion: 1\ncreator: profkit-" PROFKIT_VERSION "\ncmd: ");
+    text_add(out, text_span(&profile->inputs));
+    text_put(out, profile->uncounted ? "\ndesc: Calls: not counted, so each is given as 1" : "");
+    text_put(out, profile->estimated ? "\ndesc: Call costs: estimated from call counts" : "");
+    text_put(out, profile->has_inner ? "\ndesc: Recursion: inner activations are marked with '2" : "");
+    text_put(out, profile->lacks_callers ? "\ndesc: Callers: not recorded" : "");
+    text_put(out, "\npositions: line\n");
+    for (size_t i = 0; i < profile->events.len && profile->events.at[i].is_sampled; i++) {
+        text_put(out, "event: ");
+        add_event_name(writer, &profile->events.at[i]);
+        text_put(out, " : ");
+        text_printable(out, facts_text(profile->facts, profile->events.at[i].name));
+        text_printf(out, " (%s)\n", profile->events.at[i].unit);
     }
-    text_put(writer->out, "# callgrind format\nversion: 1\ncreator: profkit-" PROFKIT_VERSION "\ncmd: ");
-    text_printable(writer->out, text_span(&flow->inputs));
-    text_put(writer->out, uncounted ? "\ndesc: Calls: not counted, so each is given as 1" : "");
-    text_put(writer->out, estimated ? "\ndesc: Call costs: estimated from call counts" : "");
-    text_put(writer->out, "\npositions: line\nevents: ");
-    text_printable(writer->out,
-                   flow->basis.scale > 1 ? span_of(flow_raw_unit(flow)) : flow_text(flow, flow->basis.metric));
+    text_put(out, "events:");
+    for (size_t i = 0; i < profile->events.len; i++) {
+        text_char(out, ' ');
+        add_event_name(writer, &profile->events.at[i]);
+    }
+    text_char(out, '\n');
+}
+
+/* callgrind_annotate takes the cost after calls=0 for the caller's own, so a count is at least 1. Zeros at the end of a
+ * line can be left out. */
+static void add_cost(struct writer *writer, const struct exported_cost *cost, uint32_t id)
+{
+    const struct exported_profile *profile = writer->profile;
+    if (cost->callee) {
+        const struct exported_function *callee = &profile->functions.at[cost->callee];
+        add_function(writer, callee, true);
+        text_printf(writer->out, "calls=%" PRId64 " %" PRIu32 "\n", amount_max(cost->calls, 1), callee->label.line);
+    }
+    uint32_t count = (uint32_t)profile->events.len;
+    while (count > 1 && !amount_at(&profile->amounts, count - 1, id))
+        count--;
+    text_integer(writer->out, cost->line);
+    for (uint32_t event = 0; event < count; event++) {
+        int64_t amount = amount_at(&profile->amounts, event, id);
+        text_char(writer->out, ' ');
+        text_integer(writer->out, amount);
+        writer->totals[event] = amount_capped_sum(writer->totals[event], cost->callee ? 0 : amount);
+    }
     text_char(writer->out, '\n');
 }
 
-/* callgrind_annotate takes the cost after calls=0 for the caller's own, so a count is at least 1. */
-static void add_call(struct writer *writer, const struct graph_arc *arc, uint32_t line)
+static int by_place(const void *a, const void *b)
 {
-    const struct flow_label *callee = &writer->flow->labels.at[arc->callee];
-    add_name(writer, "cob", OBJECT, callee->object);
-    add_name(writer, "cfi", SOURCE, callee->file);
-    add_name(writer, "cfn", FUNCTION, callee->name);
-    text_printf(writer->out, "calls=%" PRId64 " %" PRIu32 "\n%" PRIu32 " %" PRId64 "\n", amount_max(arc->calls, 1),
-                callee->line, line, flow_raw(writer->flow, amount_or_zero(arc->cost)));
+    const struct exported_cost *left = a, *right = b;
+    if (left->function != right->function)
+        return ORDER(left->function, right->function);
+    if (left->file != right->file)
+        return ORDER(left->file, right->file);
+    return left->line != right->line ? ORDER(left->line, right->line) : ORDER(left->callee, right->callee);
 }
 
-pk_error *export_callgrind(struct flow *flow, const pk_options *options, struct sink *sink)
+/* A function opens with its first line at no cost, which is how the format says where it is. */
+static void add_functions(struct writer *writer, const struct ordered_cost *costs, size_t count, struct sink *sink)
 {
-    (void)options;
-    struct callgraph *graph = &flow->graph;
-    struct writer writer = {flow, &sink->out, arena_array(&graph->scratch, flow->facts->strings.texts.len, uint8_t)};
-    struct adjacency out;
-    int64_t total = 0;
-    TRY_ALLOC(writer.defined);
-    TRY(callgraph_adjacency(graph, OUTGOING, &out));
-    add_header(&writer);
-    for (uint32_t node = 0; node < graph->nodes.len && sink_drain(sink); node++) {
-        const struct flow_label *label = &flow->labels.at[node];
-        int64_t self = flow_raw(flow, graph->nodes.at[node].self);
-        total = amount_capped_sum(total, self);
-        text_char(writer.out, '\n');
-        add_name(&writer, "ob", OBJECT, label->object);
-        add_name(&writer, "fl", SOURCE, label->file);
-        add_name(&writer, "fn", FUNCTION, label->name);
-        text_printf(writer.out, "%" PRIu32 " %" PRId64 "\n", label->line, self);
-        FOR_ARCS (arc, graph, &out, node)
-            add_call(&writer, arc, label->line);
+    const struct exported_profile *profile = writer->profile;
+    size_t at = 0;
+    for (uint32_t id = 1; id < profile->functions.len && sink_drain(sink); id++) {
+        const struct exported_function *function = &profile->functions.at[id];
+        text_char(writer->out, '\n');
+        add_function(writer, function, false);
+        text_printf(writer->out, "%" PRIu32 " 0\n", function->label.line);
+        for (text_id file = 0; at < count && costs[at].cost.function == id; at++) {
+            if (costs[at].cost.file != file)
+                add_name(writer, "fi", SOURCE, costs[at].cost.file);
+            file = costs[at].cost.file;
+            add_cost(writer, &costs[at].cost, costs[at].id);
+        }
     }
-    text_printf(writer.out, "\ntotals: %" PRId64 "\n", total);
+}
+
+static pk_error *write_profile(const struct exported_profile *profile, struct sink *sink)
+{
+    AUTO(arena_free) struct arena arena = {0};
+    struct writer writer = {
+        .profile = profile,
+        .out = &sink->out,
+        .defined = arena_array(&arena, profile->facts->strings.texts.len, uint8_t),
+        .totals = arena_array(&arena, profile->events.len, int64_t),
+    };
+    struct ordered_cost *costs = arena_array(&arena, profile->costs.len, struct ordered_cost);
+    size_t count = 0;
+    TRY_ALLOC(!arena.failed && !profile->inputs.failed);
+    FOR_IDS (id, profile->costs)
+        costs[count++] = (struct ordered_cost){.cost = profile->costs.at[id], .id = id};
+    array_sort(costs, count, sizeof *costs, by_place);
+    add_header(&writer);
+    add_functions(&writer, costs, count, sink);
+    text_put(writer.out, "\ntotals:");
+    for (size_t event = 0; event < profile->events.len; event++)
+        text_printf(writer.out, " %" PRId64, writer.totals[event]);
+    text_char(writer.out, '\n');
     return NULL;
+}
+
+static void exported_free(struct exported_profile *profile)
+{
+    text_free(&profile->inputs);
+    vec_free(&profile->events);
+    set_free(&profile->functions);
+    set_free(&profile->costs);
+    export_free_amounts(&profile->amounts);
+}
+
+pk_error *export_callgrind(const struct export *export)
+{
+    AUTO(exported_free) struct exported_profile profile = {0};
+    TRY(export_each_metric(export, callgrind_gather, &profile));
+    return write_profile(&profile, export->sink);
 }

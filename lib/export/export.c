@@ -3,25 +3,76 @@
 #include "base/c_locale.h"
 #include "profkit/export.h"
 
+pk_error *export_each_metric(const struct export *export, metric_fn *take, void *context)
+{
+    const struct flow blank = {.nodes = NODE_FOR_EACH_ITEM, .wanted = FLOW_LINES | FLOW_STACKS};
+    AUTO(flow_free) struct flow first = blank;
+    TRY(flow_load(export->profile, export->options, &first));
+    TRY(take(context, &first, export->options, 0));
+    pk_options quiet = *export->options;
+    quiet.on_message = NULL;
+    uint32_t position = 1;
+    for (size_t i = 0; i < first.metrics.len && !export->options->metric; i++) {
+        if (first.metrics.at[i] == first.basis.metric)
+            continue;
+        AUTO(flow_free) struct flow flow = blank;
+        quiet.metric = flow_text(&first, first.metrics.at[i]).at;
+        TRY(flow_load_any(export->profile, &quiet, &flow));
+        if (export->needs_stacks && flow.infers_stacks && flow_has_negative_costs(&flow))
+            note(export->options, "%s is not exported, since inferred stacks cannot hold its negative costs",
+                 quiet.metric);
+        else
+            TRY(take(context, &flow, &quiet, position++));
+    }
+    return NULL;
+}
+
+const char *export_unit(const struct flow *flow)
+{
+    static const char *const units[] = {"nanoseconds", "billionths", "bytes"};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(flow_raw_unit(flow), units[i]) == 0)
+            return units[i];
+    return "count";
+}
+
+pk_error *export_add(amounts *table, uint32_t position, uint32_t row, int64_t amount)
+{
+    TRY_ALLOC(vec_extend(table, (size_t)position + 1) && vec_extend(&table->at[position], (size_t)row + 1));
+    return amount_add(&table->at[position].at[row], amount) ? NULL : error_overflow();
+}
+
+void export_free_amounts(amounts *table)
+{
+    for (size_t i = 0; i < table->len; i++)
+        vec_free(&table->at[i]);
+    vec_free(table);
+}
+
 pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *options, pk_write_fn *write,
                     void *context)
 {
     static const struct {
         const char *name;
-        pk_error *(*write)(struct flow *, const pk_options *, struct sink *);
-    } writers[] = {{"callgrind", export_callgrind}, {"pprof", export_pprof}, {"folded", export_folded}};
+        pk_error *(*write)(const struct export *);
+        bool needs_stacks;
+    } writers[] = {
+        {.name = "callgrind", .write = export_callgrind},
+        {.name = "pprof", .write = export_pprof, .needs_stacks = true},
+        {.name = "folded", .write = export_folded, .needs_stacks = true},
+    };
     USE_C_LOCALE;
-    options = options_or_defaults(options);
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         if (strcmp(format, writers[i].name) != 0)
             continue;
-        AUTO(flow_free) struct flow flow = {0};
-        struct sink sink = {write, .context = context};
-        TRY(flow_load(profile, options, NODE_FOR_EACH_ITEM, &flow));
-        if (flow.metric_count > 1 && !options->metric)
-            note(options, "of the profile's %zu events only %s is exported; --metric picks another", flow.metric_count,
-                 flow_text(&flow, flow.basis.metric).at);
-        pk_error *error = writers[i].write(&flow, options, &sink);
+        struct sink sink = {.write = write, .context = context};
+        struct export export = {
+            .profile = profile,
+            .options = options_or_defaults(options),
+            .sink = &sink,
+            .needs_stacks = writers[i].needs_stacks,
+        };
+        pk_error *error = writers[i].write(&export);
         if (!error)
             return sink_finish(&sink);
         text_free(&sink.out);
