@@ -19,7 +19,8 @@ add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE _FILE
 
 # The library. Each embedded file becomes a C string named after it, such as page_html.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c formats/*.c)
-file(GLOB embedded_files CONFIGURE_DEPENDS lib/report/page/*.html lib/report/page/*.css lib/report/page/*.js)
+file(GLOB embedded_files CONFIGURE_DEPENDS lib/report/page/*.html lib/report/page/*.css lib/report/page/*.js
+    lib/render/*.js)
 foreach(file IN LISTS embedded_files)
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER ${name} name)

@@ -78,6 +78,7 @@ static enum status take_option(struct invocation *invocation, const struct optio
         return STATUS_DONE;
     invocation->view = is(option, "view") ? value : invocation->view;
     invocation->label = is(option, "label") ? value : invocation->label;
+    invocation->wants_flame |= is(option, "flame");
     invocation->has_gate |= is(option, "fail-if");
     return fail_with(pk_options_set(invocation->options, option->name, value ? value : "1"));
 }

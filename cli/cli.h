@@ -75,7 +75,7 @@ struct invocation {
     const char *format; /* of tables: from --csv and its like, or NULL */
     const char *output; /* of -o */
     const char *view, *color, *label, *delete_run;
-    bool has_gate, wants_help, wants_version;
+    bool has_gate, wants_flame, wants_help, wants_version;
 };
 
 enum status parse_arguments(int count, char **arguments, struct invocation *invocation);

@@ -16,8 +16,8 @@ static const struct command own_commands[] = {
     {.name = "graph", .operands = "[INPUT...]",
      .summary = "the call graph, build tree or leak stacks, as DOT or a picture",
      .examples = "graph | dot -Tpng > graph.png\ngraph callgrind.out -o graph.svg\n"
-                 "graph callgrind.out --focus parse --depth 2 -o parse.pdf",
-     .groups = READS | GROUP_OUTPUT | GROUP_TOP | GROUP_GRAPH | PROFILE | GROUP_TASK, .run = run_graph},
+                 "graph callgrind.out --focus parse --depth 2 -o parse.pdf\ngraph callgrind.out --flame -o flame.svg",
+     .groups = READS | GROUP_OUTPUT | GROUP_TOP | GROUP_GRAPH | PROFILE | GROUP_TASK, .options = "flame", .run = run_graph},
     {.name = "diff", .operands = "OLD NEW | OLD... --to NEW...",
      .summary = "what changed, and whether it is more than noise",
      .examples = "diff old.out new.out\ndiff base/*.log --to head/*.log\n"
@@ -106,6 +106,8 @@ const struct option_entry option_table[] = {
      .help = "look for source files here"},
     {.name = "context", .argument = "N", .group = GROUP_SOURCE,
      .help = "lines to show around each that has a cost (3)"},
+    {.name = "flame",
+     .help = "draw a flame graph, as SVG"},
     {.name = "min-node", .argument = "PERCENT", .group = GROUP_GRAPH,
      .help = "leave out nodes that cost less, with their callees (0.5)"},
     {.name = "min-edge", .argument = "PERCENT", .group = GROUP_GRAPH,

@@ -32,11 +32,14 @@ enum status run_graph(struct invocation *invocation)
         kind++;
     if (kind == COUNT_OF(extensions))
         return fail(STATUS_USAGE, "a graph cannot be written as .%s; use .svg, .png, .pdf or .dot", output_extension());
+    if (invocation->wants_flame && (output_is_terminal() || (kind && *output_extension())))
+        return fail(STATUS_USAGE, "a flame graph is an SVG; write it to a file with -o flame.svg");
     pk_profile *profile = NULL;
     enum status status = load_inputs(invocation, 0, "graph", &profile);
     if (!status)
-        status = kind < PICTURES ? write_picture(invocation, profile, extensions[kind])
-                                 : output_finish(pk_graph(profile, invocation->options, output_write, NULL));
+        status = kind < PICTURES && !invocation->wants_flame
+                     ? write_picture(invocation, profile, extensions[kind])
+                     : output_finish(pk_graph(profile, invocation->options, output_write, NULL));
     if (!status && output_is_terminal())
         print_note("that is DOT; for the picture, add -o graph.svg, .png or .pdf");
     pk_profile_free(profile);

@@ -11,7 +11,8 @@ extern "C" {
 /* Errors are those of pk_view(), and PK_ERROR_OUTPUT. Only a failed write or allocation leaves partial output. */
 
 /* Writes the pruned call graph, build tree or allocation stacks in Graphviz's DOT language. Calls take turns at one
- * lock; a host that uses libcgraph itself must not do so meanwhile. */
+ * lock; a host that uses libcgraph itself must not do so meanwhile. With the "flame" switch it writes a flame graph as
+ * SVG instead, and takes no lock. */
 PK_API pk_error *pk_graph(pk_profile *profile, const pk_options *options, pk_write_fn *write, void *context);
 
 /* Writes the profile as "callgrind", "pprof" or "folded". */

@@ -15,6 +15,7 @@ static pk_error *requirement_of(const char *command, struct requirement *require
         *requirement = any_requirement(&profkit_catalog);
     } else if (span_among(span_of(command), "graph export")) {
         *requirement = flow_requirement(&profkit_catalog);
+        requirement->details |= strcmp(command, "export") == 0 ? DETAIL_LINES : 0;
     } else {
         TRY(view_find(&profkit_catalog, command, NULL, &choice));
         *requirement = view_requirement(&profkit_catalog, choice);

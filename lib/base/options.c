@@ -26,6 +26,7 @@ static const struct option {
     {.name = "depth", .kind = COUNT, FIELD(depth)},
     {.name = "exclude", .kind = PATTERN, FIELD(exclude)},
     {.name = "fail-if", .kind = ANY_OF, FIELD(fail_if)},
+    {.name = "flame", .kind = SWITCH, FIELD(flame)},
     {.name = "focus", .kind = PATTERN, FIELD(focus)},
     {.name = "force", .kind = SWITCH, FIELD(force)},
     {.name = "format", .kind = STRING, FIELD(format)},

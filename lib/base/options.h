@@ -29,6 +29,7 @@ struct pk_options {
     const char *focus, *ignore;
     double min_node, min_edge;
     int64_t depth;
+    bool flame;
 
     /* Writing. A width means that the output goes to a terminal. */
     int64_t width;

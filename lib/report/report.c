@@ -10,7 +10,7 @@ static const struct page_table inputs = {.key = "inputs",
                                          .columns = "input format producer complete metric unit total",
                                          .room = 300 * KILOBYTE};
 static const struct page_table stacks = {.key = "stacks",
-                                         .columns = "depth id name total self percent",
+                                         .columns = "depth id name total self percent estimated",
                                          .room = 900 * KILOBYTE,
                                          .weights = "total",
                                          .adds = "self"};
@@ -39,14 +39,15 @@ pk_error *page_offer(struct page *page, pk_profile *profile, const struct page_t
 static pk_error *add_stacks(struct page *page, pk_profile *profile)
 {
     static const struct column columns[] = {
-        {.name = "depth", .unit = UNIT_ID},   {.name = "id", .unit = UNIT_ID},
-        {.name = "total", .unit = UNIT_COST}, {.name = "name", .flags = COLUMN_NAME},
-        {.name = "self", .unit = UNIT_COST},  {.name = "percent", .unit = UNIT_PERCENT}};
-    AUTO(flow_free) struct flow flow = {0};
+        {.name = "depth", .unit = UNIT_ID},    {.name = "id", .unit = UNIT_ID},
+        {.name = "total", .unit = UNIT_COST},  {.name = "name", .flags = COLUMN_NAME},
+        {.name = "self", .unit = UNIT_COST},   {.name = "percent", .unit = UNIT_PERCENT},
+        {.name = "estimated", .unit = UNIT_ID}};
+    AUTO(flow_free) struct flow flow = {.nodes = NODE_FOR_EACH_ITEM, .wanted = FLOW_FRAMES};
     AUTO(table_release) pk_table *table = NULL;
     pk_options silent = page->options; /* an earlier table has the notes on these figures */
     silent.on_message = NULL;
-    TRY(flow_load(profile, &silent, NODE_FOR_EACH_ITEM, &flow));
+    TRY(flow_load(profile, &silent, &flow));
     TRY(flow_stacks(&flow, &page->options, LEAST_BRANCH));
     TRY(table_new(&table));
     for (size_t i = 0; i < COUNT_OF(columns); i++)
@@ -61,6 +62,7 @@ static pk_error *add_stacks(struct page *page, pk_profile *profile)
         table_set(table, row, "id", cell_integer(flow.graph.nodes.at[frame->node].item));
         table_set(table, row, "name", cell_text(flow_text(&flow, flow.labels.at[frame->node].name)));
         table_set(table, row, "total", cell_in_units(frame->total, flow.basis));
+        table_set(table, row, "estimated", cell_integer(flow.infers_stacks));
         table_set(table, row, "self", cell_in_units(frame->self, flow.basis));
         table_set(table, row, "percent", cell_real(100 * (double)frame->total / (double)flow.basis.total));
     }

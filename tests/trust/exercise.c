@@ -29,6 +29,7 @@ const struct question questions[] = {
     {ASK_DIFF, NULL, "text", "screen=1 width=80 fail-if=change>0"},
     {ASK_QUERY, "SELECT * FROM costs", "csv", ""},
     {ASK_GRAPH, NULL, NULL, ""},
+    {ASK_GRAPH, NULL, NULL, "flame=1"},
     {ASK_EXPORT, NULL, "callgrind", ""},
     {ASK_EXPORT, NULL, "folded", ""},
     {ASK_EXPORT, NULL, "pprof", ""},

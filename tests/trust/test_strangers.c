@@ -44,7 +44,8 @@ TEST(dot_gains_no_node_or_attribute)
     put_function("a\\\"];b[URL=\"c\\N&amp;\\");
     Agraph_t *graph = agmemread(document("graph profile"));
     assert_true(graph && agnnodes(graph) == 1 && !agattr(graph, AGNODE, (char *)"URL", NULL));
-    assert_string_equal(agget(agfstnode(graph), (char *)"tooltip"), "a\\\\&quot;];b[URL=&quot;c\\\\N&amp;amp;\\\\");
+    assert_string_equal(agget(agfstnode(graph), (char *)"tooltip"),
+                        "a\\\\\\\\&quot;];b[URL=&quot;c\\\\\\\\N&amp;amp;\\\\\\\\");
     agclose(graph);
 }
 

@@ -35,7 +35,8 @@ pk_error *functions_load_flow(pk_profile *profile, const pk_options *options, st
 {
     AUTO(vec_free) id_vec metrics = {0};
     TRY(facts_metrics(flow->facts, CONTENT_PROFILE, &metrics));
-    flow->metric_count = metrics.len;
+    for (size_t i = 0; i < metrics.len; i++)
+        TRY_ALLOC(vec_push(&flow->metrics, flow->facts->metrics.at[metrics.at[i]].name));
     flow->infers_stacks = true;
     flow->style = (struct flow_style){.nodes = "functions", .names_code = true, .shows_self = true};
     return load_calls(profile, options, flow);

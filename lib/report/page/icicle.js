@@ -88,7 +88,10 @@ function icicle(zoomed, { unit, colourOf, linkOf }) {
   const drawn = new Map();
   const status = html('p', { class: 'pointed' });
   /** @param {Branch} branch */
-  const figuresOf = (branch) => `${amountText(branch.total, unit)}, ${percentText(branch.row.percent ?? 0)}`;
+  const figuresOf = ({ row, total }) => {
+    const mark = row.estimated ? '~' : '';
+    return `${mark}${amountText(total, unit)}, ${mark}${percentText(row.percent ?? 0)}`;
+  };
   /** @param {Branch} branch */
   const describe = (branch) => refill(status, html('b', {}, figuresOf(branch)), nameSpan(branch.row.name));
   const bars = layBars(zoomed);
@@ -149,9 +152,9 @@ function flameTab() {
   const table = tableOf('stacks');
   const ofFunctions = hasTable('functions');
   /** @param {Row} row */
-  const colourOf = (row) => `warm${(row.id * 7) % 5}`;
+  const colourOf = (row) => (row.id ? `warm${(row.id * 7) % 5}` : 'plain');
   /** @param {Row} row */
-  const linkOf = (row) => ofFunctions && link({ tab: 'functions', row: row.id }, 'Callers and callees');
+  const linkOf = (row) => ofFunctions && row.id > 0 && link({ tab: 'functions', row: row.id }, 'Callers and callees');
   return [
     notesOf(table).map((note) => message(note)),
     card(
