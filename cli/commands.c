@@ -134,6 +134,8 @@ const struct option_entry option_table[] = {
      .help = "read the inputs as this format, or pick it from a directory"},
     {.name = "debug-dir", .argument = "DIR", .group = GROUP_INPUT,
      .help = "look here for the debug file of a stripped binary"},
+    {.name = "during", .argument = "FROM,TO", .group = GROUP_INPUT,
+     .help = "read only these seconds of a recording"},
     {.name = "rate", .argument = "HZ", .group = GROUP_INPUT,
      .help = "the true sampling rate of a gmon.out"},
     {.name = "strict", .group = GROUP_INPUT,

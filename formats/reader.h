@@ -29,6 +29,7 @@ struct format {
     unsigned contents;
     bool comes_in_numbers;       /* a directory has many such files, so a damaged one must not hide the others */
     bool may_be_empty;           /* an empty file is a clean run, if --format names it */
+    bool has_times;              /* its samples have, so --during can choose among them */
     const char *usual_directory; /* where else to look when no input is named, or NULL */
 };
 

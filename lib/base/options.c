@@ -24,6 +24,7 @@ static const struct option {
     {.name = "db", .kind = STRING, FIELD(db)},
     {.name = "debug-dir", .kind = LIST, FIELD(debug_dirs)},
     {.name = "depth", .kind = COUNT, FIELD(depth)},
+    {.name = "during", .kind = STRING, FIELD(during)},
     {.name = "exclude", .kind = PATTERN, FIELD(exclude)},
     {.name = "fail-if", .kind = ANY_OF, FIELD(fail_if)},
     {.name = "flame", .kind = SWITCH, FIELD(flame)},

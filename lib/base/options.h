@@ -8,7 +8,7 @@ enum { NOT_GIVEN = -1 };
 
 struct pk_options {
     /* Loading. */
-    const char *format, *db, *label;
+    const char *format, *db, *label, *during;
     const char *debug_dirs, *source_dirs; /* one to a line */
     bool force, strict;
 

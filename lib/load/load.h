@@ -35,6 +35,9 @@ pk_error *load_whole_directory(struct load *load, const char *path, bool *taken)
 /* Whether the bytes are those of an input that only serves others. */
 bool is_companion(const char *path, struct span head);
 
+/* The refusal of --during for an input that it cannot work on. */
+pk_error *error_without_times(const char *name);
+
 /* Lets the readers finish, and checks that what they read can be added up. */
 pk_error *load_finish(struct load *load);
 

@@ -69,11 +69,21 @@ static pk_error *leave_out_damaged(struct load *load, struct reading *reading, c
     return builder_check(builder);
 }
 
+pk_error *error_without_times(const char *name)
+{
+    return errorf(PK_ERROR_USAGE,
+                  "%s keeps no time for each sample, so --during cannot choose among them; it is for perf.data and the "
+                  "text of perf script",
+                  name);
+}
+
 static pk_error *run_reader(struct load *load, struct reading *reading, size_t chosen, enum finding finding)
 {
     const struct reader *reader = readers[chosen];
     struct builder *builder = reading->builder;
     size_t first_input = builder->facts.inputs.len;
+    if (load->options->during && !reader->is_companion && !formats[__builtin_ctz(reader->formats)].has_times)
+        return finding == IN_DIRECTORY ? NULL : error_without_times(reading->path);
     reading->kept = kept_by(load, chosen);
     reading->binaries = &load->binaries;
     pk_error *error = reader->read(reading);

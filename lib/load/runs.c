@@ -23,6 +23,8 @@ static pk_error *replay(struct load *load, const char *path, const char *run, en
 
 pk_error *load_run(struct load *load, const char *store, const char *run, enum finding finding)
 {
+    if (load->options->during)
+        return finding == NAMED ? error_without_times("a stored run") : NULL;
     size_t first_input = load_facts(load)->inputs.len;
     pk_error *error = replay(load, store, run, finding);
     return finding == NAMED || load_facts(load)->inputs.len > first_input ? error : error_unless_input(error);
