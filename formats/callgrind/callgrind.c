@@ -1,18 +1,35 @@
-#include "formats/callgrind/callgrind.h"
-
+/* The Callgrind format, as Valgrind's tools, Xdebug, pprof and the Python and Ruby profilers write it. This file goes
+ * along the lines, and follows the `key=` lines that say whose costs come next. */
+#include "formats/callgrind/costs.h"
+#include "formats/callgrind/header.h"
+#include "formats/callgrind/names.h"
+#include "formats/callgrind/omitted.h"
+#include "formats/callgrind/scan.h"
+#include "formats/callgrind/totals.h"
 #include "io/prefix.h"
 
 #include <stdlib.h>
+
+static bool only_waits(const struct callgrind *reader, text_id name)
+{
+    const char *names = reader->producer->waiting_functions;
+    return names && span_among(facts_text(builder_facts(reader->builder), name), names);
+}
 
 static void start_function(struct callgrind *reader, struct span value)
 {
     struct numbered_name *slot;
     text_id name = callgrind_name(reader, FUNCTIONS, value, &slot);
+    if (reader->part.is_closed)
+        callgrind_reopen_part(reader);
+    if (reader->producer->root_without_lines)
+        omitted_end_function(reader);
+    if (reader->has_waiting_functions && only_waits(reader, name))
+        reader->next = NEXT_WAIT;
     reader->callee_slot = NULL;
     if (reader->has_fl) /* bzr's lsprof has only fi= */
         reader->file = reader->function_file;
-    reader->function =
-        callgrind_function(reader, (struct item){ITEM_FUNCTION, name, reader->file, .object = reader->object}, slot);
+    reader->function = callgrind_function(reader, name, reader->file, reader->object, slot);
     reader->entered = false;
 }
 
@@ -24,9 +41,9 @@ static bool start_call(struct callgrind *reader, struct span value)
         reader->next = NEXT_LOST_CALL;
         return false;
     }
-    struct item callee = {ITEM_FUNCTION, reader->callee_name, reader->has_cfi ? reader->callee_file : reader->file,
-                          .object = reader->has_cob ? reader->callee_object : reader->object};
-    reader->callee = callgrind_function(reader, callee, reader->callee_slot);
+    reader->callee =
+        callgrind_function(reader, reader->callee_name, reader->has_cfi ? reader->callee_file : reader->file,
+                           reader->has_cob ? reader->callee_object : reader->object, reader->callee_slot);
     reader->has_cfi = reader->has_cob = false;
     reader->has_calls = true;
     reader->has_counts |= reader->calls > 0;
@@ -74,7 +91,7 @@ static bool assignment(struct callgrind *reader, struct span key, struct span va
         callgrind_name(reader, FUNCTIONS, value, &slot);
         reader->callee_slot = NULL;
     } else if (!span_among(key, "rec bb ln")) {
-        if (reader->part_closed)
+        if (reader->part.is_closed)
             return false;
         warn_of_key(reader, key);
     }
@@ -90,19 +107,19 @@ static bool word_line(struct callgrind *reader, struct span line)
     if (separator == ':')
         return callgrind_header(reader, key, span_from(line, key.len + 1));
     if (separator == '=' && key.len)
-        return reader->in_part && assignment(reader, key, span_from(line, key.len + 1));
+        return reader->part.is_open && assignment(reader, key, span_from(line, key.len + 1));
     return false;
 }
 
 /* Prose may come before and after a profile. Only between two records is it damage. */
-static void note_line(struct callgrind *reader, bool understood)
+static void track_junk(struct callgrind *reader, bool understood)
 {
     if (understood)
         builder_warn(reader->builder, reader->input,
                      "%s:%" PRIu64 ": the line is not in Callgrind's format, and is "
                      "passed over; was other output written into the file?",
                      reader->reading->path, reader->junk_line);
-    if (understood || (!reader->junk_line && reader->in_part && !reader->part_closed))
+    if (understood || (!reader->junk_line && reader->part.is_open && !reader->part.is_closed))
         reader->junk_line = understood ? 0 : reader->lines.number;
 }
 
@@ -111,7 +128,7 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
     const char *end = NULL;
     at = skip_blanks(at);
     bool is_cost = starts_cost_line(*at);
-    if (is_cost && reader->next != NEXT_LOST_CALL && !(reader->part_closed && reader->producer != PRODUCER_OTHER))
+    if (is_cost && reader->next != NEXT_LOST_CALL && !(reader->part.is_closed && reader->producer->closing_line))
         end = callgrind_cost_line(reader, at);
     bool understood = end != NULL;
     if (!end) {
@@ -122,15 +139,15 @@ static const char *read_line(struct callgrind *reader, const char *at, const cha
         understood = !is_cost && word_line(reader, span_between(at, end));
     }
     if (!understood || reader->junk_line)
-        note_line(reader, understood);
+        track_junk(reader, understood);
     return end;
 }
 
 /* A cut number still parses. So in a file that must end with its totals, a last line without a line end is left out,
- * unless it is those totals. Hand-written files often just lack the line end, and some of them have Xdebug's header. */
+ * unless it is those totals. Hand-written files often just lack the line end. */
 static bool is_fragment(const struct callgrind *reader, struct span line)
 {
-    return reader->lines.unterminated && callgrind_states_totals(reader) && reader->producer != PRODUCER_XDEBUG_3 &&
+    return reader->lines.unterminated && apparent_producer(reader)->closing_line && !reader->producer->is_imitated &&
            !span_starts(line, "totals:") && !span_starts(line, "summary:");
 }
 
@@ -158,7 +175,7 @@ static pk_error *read_lines(struct callgrind *reader)
 }
 
 /* Finds the one line that the format requires, followed by a function unless a header vouches for it. */
-static enum bid judge(struct span text, bool *prefixed)
+static enum bid bid_by_lines(struct span text, bool *prefixed)
 {
     bool has_header = false, has_events = false;
     while (text.len) {
@@ -179,23 +196,24 @@ static enum bid callgrind_bid(const struct peek *peek)
 {
     bool prefixed;
     bool possible = span_find(peek->text, "events:") || span_starts(peek->text, "# callgrind");
-    return possible ? judge(peek->text, &prefixed) : BID_NONE;
+    return possible ? bid_by_lines(peek->text, &prefixed) : BID_NONE;
 }
 
 static pk_error *callgrind_read(struct reading *reading)
 {
     struct builder *builder = reading->builder;
-    struct callgrind reader = {reading,
-                               builder,
-                               {.source = reading->source},
-                               reading_input(reading, FORMAT_CALLGRIND, 1),
+    struct callgrind reader = {.reading = reading,
+                               .builder = builder,
+                               .lines = {.source = reading->source},
+                               .input = reading_input(reading, FORMAT_CALLGRIND, 1),
+                               .producer = &unknown_producer,
                                .unknown = builder_string(builder, "???"),
-                               .keeps_lines = reading->details & DETAIL_LINES,
+                               .part = {.summary = UNKNOWN},
                                .positions = 1,
+                               .first_item = (uint32_t)builder_facts(builder)->items.len,
                                .known_layout = UINT64_MAX,
-                               .summary = UNKNOWN,
-                               .first_item = (uint32_t)builder_facts(builder)->items.len};
-    judge(reading->peek->text, &reader.lines.strip_prefixes);
+                               .keeps_lines = reading->details & DETAIL_LINES};
+    bid_by_lines(reading->peek->text, &reader.lines.strip_prefixes);
     reader.known_lines = malloc(KNOWN_LINES * sizeof *reader.known_lines);
     pk_error *error = reader.known_lines ? read_lines(&reader) : error_no_memory();
     free(reader.known_lines);
@@ -203,8 +221,11 @@ static pk_error *callgrind_read(struct reading *reading)
     lines_free(&reader.lines);
     vec_free(&reader.terms);
     text_free(&reader.event_lines);
+    text_free(&reader.totals);
+    vec_free(&reader.unexplained);
     text_free(&reader.scratch);
     return error;
 }
 
-const struct reader callgrind_reader = {FORMAT_BIT(FORMAT_CALLGRIND), .bid = callgrind_bid, .read = callgrind_read};
+const struct reader callgrind_reader = {
+    .formats = FORMAT_BIT(FORMAT_CALLGRIND), .bid = callgrind_bid, .read = callgrind_read};

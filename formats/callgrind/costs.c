@@ -1,5 +1,8 @@
-/* Cost lines: the position columns, and then a cost for each event. */
-#include "formats/callgrind/callgrind.h"
+#include "formats/callgrind/costs.h"
+
+#include "formats/callgrind/names.h"
+#include "formats/callgrind/omitted.h"
+#include "formats/callgrind/scan.h"
 
 static bool ends_field(char c)
 {
@@ -31,7 +34,7 @@ static inline const char *take_cost(struct callgrind *reader, const char *at, in
 /* Takes the position columns, each absolute, +n, -n or *. Addresses are only checked. */
 static inline const char *take_position(struct callgrind *reader, const char *at, struct move *move)
 {
-    *move = (struct move){0, true};
+    *move = (struct move){.relative = true};
     for (unsigned column = 0; at && column < reader->positions; column++) {
         char sign = *at;
         int64_t value;
@@ -43,7 +46,7 @@ static inline const char *take_position(struct callgrind *reader, const char *at
             at = ends_field(*at) ? skip_blanks(at) : NULL;
         } else if ((at = take_cost(reader, at + (sign == '+' || sign == '-'), &value)) &&
                    (int)column == reader->line_column) {
-            *move = (struct move){sign == '-' ? -value : value, sign == '+' || sign == '-'};
+            *move = (struct move){.step = sign == '-' ? -value : value, .relative = sign == '+' || sign == '-'};
         }
     }
     return at;
@@ -63,8 +66,9 @@ static size_t add_derived(struct callgrind *reader, int64_t *costs, size_t count
 static void charge_line(struct callgrind *reader, const int64_t *costs, size_t count)
 {
     struct builder *builder = reader->builder;
-    struct source_line place = {reader->function, reader->file,
-                                (uint32_t)amount_min(amount_max(reader->line, 0), UINT32_MAX)};
+    struct source_line place = {.item = reader->function,
+                                .file = reader->file,
+                                .line = (uint32_t)amount_min(amount_max(reader->line, 0), UINT32_MAX)};
     if (memcmp(&place, &reader->last_line, sizeof place) != 0) {
         reader->last_line = place;
         reader->last_line_id = builder_line(builder, place);
@@ -78,37 +82,29 @@ static void enter_function(struct callgrind *reader, int64_t line)
 {
     struct builder *builder = reader->builder;
     if (!reader->function)
-        reader->function = callgrind_function(reader, (struct item){ITEM_FUNCTION, .name = reader->unknown}, NULL);
+        reader->function = callgrind_function(reader, reader->unknown, 0, 0, NULL);
     bool in_own_file = reader->file == builder_facts(builder)->items.at[reader->function].file;
     builder_mark_item(builder, reader->function, ITEM_DEFINED,
                       in_own_file && line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0);
-    reader->entered = reader->part_has_body = true;
+    reader->entered = reader->part.has_body = true;
 }
 
-const char *callgrind_cost_line(struct callgrind *reader, const char *at)
+static void charge_call(struct callgrind *reader, int64_t line, size_t count)
 {
     struct builder *builder = reader->builder;
-    int64_t *costs = reader->costs;
-    struct move move;
-    size_t count = 0;
-    for (at = take_position(reader, at, &move); at && *at != '\n' && count < reader->column_count;)
-        at = take_cost(reader, at, &costs[count++]);
-    if (!at || *at != '\n' || !reader->in_part)
-        return NULL;
-    int64_t line = amount_capped_sum(move.relative ? reader->line : 0, move.step);
-    if (!reader->entered)
-        enter_function(reader, line);
-    if (reader->terms.len)
-        count = add_derived(reader, costs, count);
-    if (reader->next == NEXT_CALL) {
-        /* The specification lets a call's line move the base position, but Valgrind does not. */
-        reader->line = reader->producer == PRODUCER_CALLGRIND ? reader->line : line;
-        uint32_t arc = builder_arc(builder, reader->function, reader->callee, reader->calls);
-        for (size_t i = 0; i < count; i++)
-            builder_arc_cost(builder, reader->metrics[i], arc, costs[i]);
-        reader->next = NEXT_SELF;
-        return at;
-    }
+    const struct producer *producer = reader->producer;
+    uint32_t arc = builder_arc(builder, reader->function, reader->callee, reader->calls);
+    for (size_t i = producer->first_event_not_in_calls; i < count; i++)
+        builder_arc_cost(builder, reader->metrics[i], arc, reader->costs[i]);
+    if (producer->root_without_lines && count)
+        omitted_add_call(reader, reader->costs[0]);
+    reader->line = producer->calls_keep_position ? reader->line : line;
+}
+
+static void charge_self(struct callgrind *reader, int64_t line, size_t count)
+{
+    struct builder *builder = reader->builder;
+    const int64_t *costs = reader->costs;
     reader->line = line;
     for (size_t i = 0; i < count; i++) {
         if (!amount_add(&reader->sums[i], costs[i]))
@@ -117,6 +113,27 @@ const char *callgrind_cost_line(struct callgrind *reader, const char *at)
     }
     if (count && reader->keeps_lines)
         charge_line(reader, costs, count);
+}
+
+const char *callgrind_cost_line(struct callgrind *reader, const char *at)
+{
+    struct move move;
+    size_t count = 0;
+    for (at = take_position(reader, at, &move); at && *at != '\n' && count < reader->column_count;)
+        at = take_cost(reader, at, &reader->costs[count++]);
+    if (!at || *at != '\n' || !reader->part.is_open)
+        return NULL;
+    int64_t line = amount_capped_sum(move.relative ? reader->line : 0, move.step);
+    count -= count > reader->kept_columns;
+    if (!reader->entered && reader->next != NEXT_WAIT)
+        enter_function(reader, line);
+    if (reader->terms.len)
+        count = add_derived(reader, reader->costs, count);
+    if (reader->next == NEXT_SELF)
+        charge_self(reader, line, count);
+    else if (reader->next == NEXT_CALL)
+        charge_call(reader, line, count);
+    reader->next = NEXT_SELF;
     return at;
 }
 
@@ -127,8 +144,8 @@ static bool is_jump(const char *at)
 
 static bool expects_own_costs(const struct callgrind *reader)
 {
-    return reader->entered && reader->next == NEXT_SELF && reader->in_part && !reader->part_closed &&
-           !reader->junk_line && !reader->terms.len && reader->column_count && reader->line > INT32_MIN &&
+    return reader->entered && reader->next == NEXT_SELF && reader->part.is_open && !reader->part.is_closed &&
+           !reader->junk_line && !reader->terms.len && reader->kept_columns && reader->line > INT32_MIN &&
            reader->line < UINT32_MAX;
 }
 
@@ -143,11 +160,12 @@ static bool learn_line(struct callgrind *reader, const char *at, const uint64_t 
     if (!end || *end != '\n' || end - at >= (ptrdiff_t)sizeof slot->bytes || cost != (int32_t)cost ||
         move.step != (int32_t)move.step)
         return false;
-    *slot = (struct known_line){{key[0], key[1]}, (int32_t)move.step, (int32_t)cost, move.relative ? -1 : 0};
+    *slot = (struct known_line){
+        .bytes = {key[0], key[1]}, .step = (int32_t)move.step, .cost = (int32_t)cost, .kept = move.relative ? -1 : 0};
     return true;
 }
 
-static void charge_run(struct callgrind *reader, int64_t cost)
+static void charge_known_lines(struct callgrind *reader, int64_t cost)
 {
     struct builder *builder = reader->builder;
     builder_fits(builder, amount_add(&reader->sums[0], cost));
@@ -188,6 +206,6 @@ const char *callgrind_known_lines(struct callgrind *reader, const char *at, cons
     }
     reader->line = line;
     reader->lines.number += count;
-    charge_run(reader, sum);
+    charge_known_lines(reader, sum);
     return at;
 }

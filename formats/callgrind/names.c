@@ -1,4 +1,4 @@
-#include "formats/callgrind/callgrind.h"
+#include "formats/callgrind/names.h"
 
 /* A number from the file never sizes the dense table beyond what the file's own size, or its names so far, warrant. */
 static bool is_dense(const struct callgrind *reader, struct names *names, uint64_t number)
@@ -33,7 +33,7 @@ static struct numbered_name *find_slot(struct names *names, uint64_t number)
 
 static struct numbered_name *define(struct callgrind *reader, struct names *names, uint64_t number, text_id text)
 {
-    struct numbered_name entry = {number, text, 0}, *slot = find_slot(names, number);
+    struct numbered_name entry = {.number = number, .text = text}, *slot = find_slot(names, number);
     if (!slot && is_dense(reader, names, number)) {
         slot = vec_extend(&names->dense, number + 1) ? &names->dense.at[number] : NULL;
     } else if (!slot) {
@@ -73,9 +73,12 @@ static struct span without_tree_suffix(struct span name)
 
 static text_id intern(struct callgrind *reader, enum name_space space, struct span name)
 {
-    if (space == FUNCTIONS && reader->producer == PRODUCER_OTHER)
+    const struct producer *producer = reader->producer;
+    if (space == FUNCTIONS && producer->has_tree_marks)
         name = without_tree_suffix(name);
-    else if (space == FUNCTIONS && name.len > 2 && name.at[0] == '(' && is_digit(name.at[1]))
+    else if (space == FUNCTIONS && producer->waiting_functions)
+        reader->has_waiting_functions |= span_among(name, producer->waiting_functions);
+    else if (space == FUNCTIONS && name.len > 2 && name.at[0] == '(' && is_digit(name.at[1]) && producer->has_contexts)
         name = expand_ids(reader, name);
     return builder_text(reader->builder, name.len ? name : span_of("???"));
 }
@@ -107,7 +110,7 @@ text_id callgrind_name(struct callgrind *reader, enum name_space space, struct s
         text = (*slot)->text;
     } else {
         /* ruby-prof and pprof define an id as nothing. Valgrind never does, so there it is a use of a lost one. */
-        bool undefined = !value.len && (space == FUNCTIONS || reader->producer == PRODUCER_CALLGRIND);
+        bool undefined = !value.len && (space == FUNCTIONS || reader->producer->defines_no_empty_name);
         text = undefined ? placeholder(reader, number) : intern(reader, space, span_trim(value));
         *slot = define(reader, names, number, text);
         reader->has_ids = true;
@@ -129,30 +132,38 @@ static const char *context_start(struct span name)
 static void split_context(struct callgrind *reader, struct item *function)
 {
     struct span name = facts_text(builder_facts(reader->builder), function->name);
-    const char *start = context_start(name);
+    const char *start = reader->producer->has_contexts          ? context_start(name)
+                        : name.len > 2 && span_ends(name, "'2") ? span_end(name) - 2
+                                                                : NULL;
     if (!start)
         return;
     struct span rest = span_between(start + 1, span_end(name));
     int64_t level;
-    struct item base = {ITEM_FUNCTION, builder_text(reader->builder, span_between(name.at, start)), function->file,
-                        .object = function->object};
+    struct item base = *function;
+    base.name = builder_text(reader->builder, span_between(name.at, start));
     function->base = builder_item(reader->builder, base);
     if (span_take_number(&rest, &level) && (!rest.len || *rest.at == '\''))
         function->flags |= ITEM_RECURSIVE;
 }
 
-uint32_t callgrind_function(struct callgrind *reader, struct item function, struct numbered_name *slot)
+static uint32_t find_function(struct callgrind *reader, struct item function)
 {
-    const struct facts *facts = builder_facts(reader->builder);
-    const struct item *last = &facts->items.at[slot ? slot->item : 0];
-    if (slot && last->name == function.name && last->file == function.file && last->object == function.object)
+    uint32_t id = set_find(&builder_facts(reader->builder)->items, &function);
+    if (id)
+        return id;
+    if (reader->producer->has_contexts || reader->marks_recursion)
+        split_context(reader, &function);
+    return builder_item(reader->builder, function);
+}
+
+uint32_t callgrind_function(struct callgrind *reader, text_id name, text_id file, text_id object,
+                            struct numbered_name *slot)
+{
+    const struct item *last = &builder_facts(reader->builder)->items.at[slot ? slot->item : 0];
+    if (slot && last->name == name && last->file == file && last->object == object)
         return slot->item;
-    uint32_t id = set_find(&facts->items, &function);
-    if (!id) {
-        if (reader->producer == PRODUCER_CALLGRIND)
-            split_context(reader, &function);
-        id = builder_item(reader->builder, function);
-    }
+    uint32_t id =
+        find_function(reader, (struct item){.kind = ITEM_FUNCTION, .name = name, .file = file, .object = object});
     if (slot)
         slot->item = id;
     return id;
