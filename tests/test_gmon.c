@@ -207,3 +207,29 @@ TEST(the_one_object_of_a_profile_is_its_binary)
 {
     assert_rows(view("flat " PIE "gmon.out --by=object"), "name|self_percent", "[the binary]|100\n");
 }
+
+TEST(a_debug_probes_range_is_that_of_its_samples)
+{
+    assert_rows(view("flat " GMON "sampled-range/gmon.out " GMON "sampled-range/program --strict"), "name|self",
+                "filter|7\nchecksum|2.5\nreset|0.5\n");
+}
+
+TEST(gprof_text_above_100_hz_has_the_samples_of_its_profile)
+{
+    assert_rows(view("flat " GMON "text-fast-rate/flat.txt --strict"), "name|samples",
+                "filter|343\nchecksum|149\nreset|48\nnever|40\n");
+    pk_table *flat = view("flat " GMON "text-fast-rate/report.txt --strict --where='self > 0'");
+    assert_rows(flat, "name|samples", "leaf|10\nexpr|6\nfactor|6\nfib|5\nterm|2\n");
+    assert_row(flat, "name|inclusive|estimated", "leaf", "0.01|0");
+    flat = view("flat " GMON "text-fast-rate/report.txt");
+    assert_near(strtod(row(flat, "name|inclusive_percent", "statement"), NULL), 80.7, 0.2);
+    assert_lacks(notes(), "hundredths");
+}
+
+TEST(gprof_text_says_when_its_rounding_leaves_the_total_open)
+{
+    put("in", "Each sample counts as 0.001 seconds.\ntime seconds seconds calls Ts/call Ts/call name\n"
+              "75.00 0.02 0.02 f\n25.00 0.02 0.01 g\n");
+    assert_rows(view("flat in"), "name|self_percent", "f|75\ng|25\n");
+    assert_has(notes(), "hundredths of a second");
+}

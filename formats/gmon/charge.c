@@ -1,14 +1,15 @@
 /* From addresses to functions and lines. */
-#include "formats/gmon/gmon.h"
+#include "formats/gmon/callers.h"
 #include "symbols/demangle.h"
 
 /* Every call to a function has one address, and hashing that is quicker than searching the symbols. */
 struct callee {
     uint64_t address;
-    uint32_t item;
+    size_t symbol;
 };
 
-struct charger {
+/* Turns the addresses of one profile into items. */
+struct resolver {
     struct builder *builder;
     struct program *program;
     struct text scratch;
@@ -25,37 +26,38 @@ uint32_t overhead_flag(struct span name, bool ndk)
     return possible && (span_among(name, anywhere) || (ndk && span_among(name, of_ndk))) ? ITEM_OVERHEAD : 0;
 }
 
-static text_id source_file(struct charger *charger, text_id file)
+static text_id source_file(struct resolver *resolver, text_id file)
 {
-    return file ? builder_text(charger->builder, strings_get(&charger->program->binary->files, file)) : 0;
+    return file ? builder_text(resolver->builder, strings_get(&resolver->program->binary->files, file)) : 0;
 }
 
-static uint32_t new_item(struct charger *charger, size_t at)
+static uint32_t new_item(struct resolver *resolver, size_t at)
 {
-    struct builder *builder = charger->builder;
-    struct program *program = charger->program;
+    struct builder *builder = resolver->builder;
+    struct program *program = resolver->program;
     const struct symbol *symbol = &program->binary->symbols.at[at];
-    struct span name = demangle(span_of(symbol->name), &charger->scratch);
-    struct item item = {ITEM_FUNCTION,
-                        builder_text(builder, name),
-                        source_file(charger, symbol->file),
-                        program->object,
+    struct span name = demangle(span_of(symbol->name), &resolver->scratch);
+    struct item item = {.kind = ITEM_FUNCTION,
+                        .name = builder_text(builder, name),
+                        .file = source_file(resolver, symbol->file),
+                        .object = program->object,
                         .flags = ITEM_DEFINED | overhead_flag(name, program->ndk),
                         .line = symbol->line};
     uint32_t id = builder_item(builder, item);
-    if (!builder_allocated(builder, !charger->scratch.failed && vec_extend(&program->twins, (size_t)id + 1)))
+    if (!builder_allocated(builder, !resolver->scratch.failed && vec_extend(&program->name_uses, (size_t)id + 1)))
         return 0;
-    item.serial = program->twins.at[id]++;
+    item.serial = program->name_uses.at[id]++;
     return program->items.at[at] = item.serial ? builder_item(builder, item) : id;
 }
 
-static uint32_t item_of(struct charger *charger, size_t at)
+static uint32_t item_of(struct resolver *resolver, size_t at)
 {
-    if (at < charger->program->items.len)
-        return charger->program->items.at[at] ? charger->program->items.at[at] : new_item(charger, at);
-    return builder_item(charger->builder,
-                        (struct item){ITEM_FUNCTION, builder_string(charger->builder, "[no function]"),
-                                      .object = charger->program->object, .flags = ITEM_DEFINED});
+    if (at < resolver->program->items.len)
+        return resolver->program->items.at[at] ? resolver->program->items.at[at] : new_item(resolver, at);
+    return builder_item(resolver->builder, (struct item){.kind = ITEM_FUNCTION,
+                                                         .name = builder_string(resolver->builder, "[no function]"),
+                                                         .object = resolver->program->object,
+                                                         .flags = ITEM_DEFINED});
 }
 
 static int64_t overlap(struct bin bin, uint64_t start, uint64_t end)
@@ -65,97 +67,116 @@ static int64_t overlap(struct bin bin, uint64_t start, uint64_t end)
 }
 
 /* A line gets the part of the function's share that it covers. */
-static void charge_lines(struct charger *charger, uint32_t item, struct bin part, int64_t share)
+static void charge_lines(struct resolver *resolver, uint32_t item, struct bin part, int64_t share)
 {
-    const struct binary *binary = charger->program->binary;
-    struct apportioner apportioner = {share, (int64_t)(part.end - part.start)};
+    const struct binary *binary = resolver->program->binary;
+    struct apportioner apportioner = {.amount = share, .weight = (int64_t)(part.end - part.start)};
     size_t at = 0;
     for (size_t count = binary->lines.len; count; count /= 2)
         at += binary->lines.at[at + count / 2].end / 2 <= part.start ? count - count / 2 : 0;
     for (; at < binary->lines.len && binary->lines.at[at].start / 2 < part.end; at++) {
         const struct line_range *range = &binary->lines.at[at];
-        uint32_t line =
-            builder_line(charger->builder, (struct source_line){item, source_file(charger, range->file), range->line});
-        builder_line_cost(charger->builder, METRIC_TIME, line,
+        uint32_t line = builder_line(
+            resolver->builder,
+            (struct source_line){.item = item, .file = source_file(resolver, range->file), .line = range->line});
+        builder_line_cost(resolver->builder, METRIC_TIME, line,
                           apportion(&apportioner, overlap(part, range->start, range->end)));
     }
 }
 
 /* A bin is shared among the functions in it, by its own width, so that no sample is lost or made up. */
-static void charge_bin(struct charger *charger, struct bin bin, int64_t time)
+static void charge_bin(struct resolver *resolver, struct bin bin, int64_t time)
 {
-    struct builder *builder = charger->builder;
-    const struct binary *binary = charger->program->binary;
+    struct builder *builder = resolver->builder;
+    const struct binary *binary = resolver->program->binary;
     const struct symbol *symbols = binary->symbols.at;
     size_t first = binary_symbol_from(binary, 2 * bin.start), end = first;
-    struct apportioner apportioner = {time, 0};
+    struct apportioner apportioner = {.amount = time};
     for (; end < binary->symbols.len && symbols[end].start / 2 < bin.end; end++)
         apportioner.weight += overlap(bin, symbols[end].start, symbols[end].end);
     if (!apportioner.weight)
-        builder_self_cost(builder, METRIC_TIME, item_of(charger, SIZE_MAX), time);
+        builder_self_cost(builder, METRIC_TIME, item_of(resolver, SIZE_MAX), time);
     for (size_t at = first; at < end; at++) {
         int64_t width = overlap(bin, symbols[at].start, symbols[at].end), share = apportion(&apportioner, width);
         if (!share)
             continue;
-        uint32_t item = item_of(charger, at);
+        uint32_t item = item_of(resolver, at);
         uint64_t start = symbols[at].start / 2 > bin.start ? symbols[at].start / 2 : bin.start;
         builder_self_cost(builder, METRIC_TIME, item, share);
-        charge_lines(charger, item, (struct bin){start, .end = start + (uint64_t)width}, share);
+        charge_lines(resolver, item, (struct bin){.start = start, .end = start + (uint64_t)width}, share);
     }
 }
 
-static uint32_t callee_at(struct charger *charger, uint64_t address)
+/* The position of the function that holds the address, or SIZE_MAX. */
+static size_t callee_at(struct resolver *resolver, uint64_t address)
 {
-    const struct binary *binary = charger->program->binary;
+    const struct binary *binary = resolver->program->binary;
     struct callee callee = {.address = address};
-    uint32_t id = set_find(&charger->callees, &callee);
+    uint32_t id = set_find(&resolver->callees, &callee);
     if (id)
-        return charger->callees.at[id].item;
+        return resolver->callees.at[id].symbol;
     size_t at = binary_symbol_from(binary, address);
-    callee.item = item_of(charger, at < binary->symbols.len && binary->symbols.at[at].start <= address ? at : SIZE_MAX);
-    builder_allocated(charger->builder, set_add(&charger->callees, &callee) != 0);
-    return callee.item;
+    callee.symbol = at < binary->symbols.len && binary->symbols.at[at].start <= address ? at : SIZE_MAX;
+    builder_allocated(resolver->builder, set_add(&resolver->callees, &callee) != 0);
+    return callee.symbol;
 }
 
-/* The address was rounded down, so it can lie just before its function. `last` and the next are tried first, since the
- * file is in the order of its callers. */
-static size_t caller_at(const struct binary *binary, uint64_t address, size_t last)
+static void add_samples(struct resolver *resolver, const struct gmon *gmon, uint64_t bias, int64_t rate)
 {
-    const struct symbol *symbols = binary->symbols.at;
-    for (size_t near = last; near < binary->symbols.len && near - last < 2; near++)
-        if (symbols[near].start <= address && address < symbols[near].end)
-            return near;
-    size_t at = binary_symbol_from(binary, address);
-    if (at < binary->symbols.len &&
-        (symbols[at].start <= address || symbols[at].start - address < 2 * (uint64_t)binary->word_size))
-        return at;
-    return at && address - symbols[at - 1].end < 2 * (uint64_t)binary->word_size ? at - 1 : SIZE_MAX;
+    struct builder *builder = resolver->builder;
+    int64_t total = 0;
+    for (size_t i = 0; i < gmon->bins.len && !builder_failed(builder); i++) {
+        struct bin bin = gmon->bins.at[i];
+        int64_t time = bin.samples * amount_share(SECOND, 1, rate ? rate : bin.rate);
+        bin.start -= bias / 2;
+        bin.end -= bias / 2;
+        charge_bin(resolver, bin, time);
+        builder_fits(builder, amount_add(&total, time));
+    }
+    builder_whole(builder, gmon->input, METRIC_TIME, total);
+}
+
+static void add_calls(struct resolver *resolver, const struct gmon *gmon, uint64_t bias)
+{
+    struct builder *builder = resolver->builder;
+    AUTO(caller_search_free)
+    struct caller_search search = {.gmon = gmon, .binary = resolver->program->binary, .bias = bias};
+    builder_expect_arcs(builder, gmon->arcs.len);
+    for (size_t i = 0; i < gmon->arcs.len && !builder_failed(builder); i++) {
+        const struct gmon_arc *arc = &gmon->arcs.at[i];
+        size_t callee = callee_at(resolver, arc->self - bias);
+        uint32_t from = item_of(resolver, find_caller(&search, arc, callee)), to = item_of(resolver, callee);
+        if (builder_fits(builder, arc->count <= INT64_MAX))
+            builder_arc(builder, from, to, (int64_t)arc->count);
+    }
+    builder_allocated(builder, !search.out_of_memory);
+}
+
+/* What the figures cannot be trusted for. It is said once for each binary. */
+static void note_limits(const struct reading *reading, const struct gmon *gmon, struct program *program)
+{
+    const struct binary *binary = program->binary;
+    if (program->is_noted || !binary->symbols.len)
+        return;
+    program->is_noted = true;
+    if (gmon->arcs.len && gmon_starts_threads(binary))
+        note(reading->options,
+             "%s can start threads, and with threads the calls are too few: mcount drops a call that one thread "
+             "makes while it counts another's; Callgrind counts them all (valgrind --tool=callgrind)",
+             binary->path);
+    if (gmon->bins.len && !gmon_shows_build(gmon, binary))
+        note(reading->options,
+             "%s has no calls and a range of its own, so nothing shows that %s is the very build that ran", gmon->path,
+             binary->path);
 }
 
 pk_error *gmon_charge(struct reading *reading, const struct gmon *gmon, struct program *program, uint64_t bias)
 {
-    struct builder *builder = reading->builder;
-    struct charger charger = {builder, .program = program};
-    builder_whole(builder, gmon->input, METRIC_TIME, 0);
-    for (size_t i = 0; i < gmon->bins.len && !builder_failed(builder); i++) {
-        struct bin bin = gmon->bins.at[i];
-        int64_t time =
-            bin.samples * amount_share(SECOND, 1, reading->options->rate ? reading->options->rate : bin.rate);
-        bin.start -= bias / 2;
-        bin.end -= bias / 2;
-        charge_bin(&charger, bin, time);
-        builder_whole(builder, gmon->input, METRIC_TIME, time);
-    }
-    size_t caller = SIZE_MAX;
-    builder_expect_arcs(builder, gmon->arcs.len);
-    for (size_t i = 0; i < gmon->arcs.len && !builder_failed(builder); i++) {
-        const struct gmon_arc *arc = &gmon->arcs.at[i];
-        caller = caller_at(program->binary, arc->from - bias, caller);
-        uint32_t from = item_of(&charger, caller), to = callee_at(&charger, arc->self - bias);
-        if (builder_fits(builder, arc->count <= INT64_MAX))
-            builder_arc(builder, from, to, (int64_t)arc->count);
-    }
-    text_free(&charger.scratch);
-    set_free(&charger.callees);
-    return error_at(builder_check(builder), "%s", gmon->path);
+    struct resolver resolver = {.builder = reading->builder, .program = program};
+    note_limits(reading, gmon, program);
+    add_samples(&resolver, gmon, bias, reading->options->rate);
+    add_calls(&resolver, gmon, bias);
+    text_free(&resolver.scratch);
+    set_free(&resolver.callees);
+    return error_at(builder_check(reading->builder), "%s", gmon->path);
 }

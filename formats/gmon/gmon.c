@@ -23,7 +23,7 @@ static void program_free(struct program *program)
 {
     binary_close(&program->binary);
     vec_free(&program->items);
-    vec_free(&program->twins);
+    vec_free(&program->name_uses);
 }
 
 static void drop(void *kept)

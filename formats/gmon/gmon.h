@@ -1,4 +1,4 @@
-/* gmon.out holds addresses and no names, so each file is parsed when it is read and meets its binary at the end. */
+/* gmon.out holds addresses and no names, so each file is parsed when it is read and is given its binary at the end. */
 #pragma once
 
 #include "formats/reader.h"
@@ -23,7 +23,8 @@ struct gmon {
     uint64_t low, high; /* over all its histograms */
     uint32_t rate;      /* of the first */
     bool has_histogram;
-    bool page_ranged; /* as android-ndk-profiler writes: a whole mapping in 2-byte bins, not the code alone */
+    bool has_libc_bins;   /* its first histogram has the shape that a C library gives it */
+    unsigned call_window; /* the bytes to which return addresses may have been rounded down */
     VEC(struct bin) bins;
     VEC(struct gmon_arc) arcs;
 };
@@ -40,16 +41,23 @@ void gmon_free(struct gmon *gmon);
 /* Why the profile was not recorded from the binary, or NULL. `*bias` is what to subtract from its addresses. */
 const char *gmon_mismatch(const struct gmon *gmon, const struct binary *binary, uint64_t *bias);
 
+/* Whether anything in the profile would have shown it, had the binary been another build. */
+bool gmon_shows_build(const struct gmon *gmon, const struct binary *binary);
+
+/* Whether the binary may start threads, by the functions that it uses. */
+bool gmon_starts_threads(const struct binary *binary);
+
 /* Whether the profile's range holds any of the binary's code. */
 bool gmon_covers_code(const struct gmon *gmon, const struct binary *binary, uint64_t bias);
 
 /* A binary, with the items that its symbols have become. */
 struct program {
     struct binary *binary;
-    id_vec items;   /* by symbol; 0 until it is needed */
-    id_vec twins;   /* by item: how many symbols have had its name */
-    text_id object; /* only set where a load has several binaries, since rows do not depend on an input's name */
-    bool ndk;       /* android-ndk-profiler is linked in */
+    id_vec items;     /* by symbol; 0 until it is needed */
+    id_vec name_uses; /* by item: how many symbols have had its name */
+    text_id object;   /* only set where a load has several binaries, since rows do not depend on an input's name */
+    bool is_noted;    /* what its kind means for the figures has been said */
+    bool ndk;         /* android-ndk-profiler is linked in */
 };
 
 /* Adds the samples and calls to the builder. */

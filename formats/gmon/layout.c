@@ -5,6 +5,8 @@
 
 enum { TAGGED_HEADER = 20, TAG_HISTOGRAM = 0, TAG_ARC = 1, TAG_BLOCKS = 2, BSD_VERSION = 0x00051879, USUAL_RATE = 100 };
 
+enum { LIBC_SCALE_ONE = 65536, ARCS_FOR_WINDOW = 256 };
+
 /* One attempt at a file. With no `gmon` it only checks. */
 struct walk {
     struct cursor cursor;
@@ -16,19 +18,48 @@ struct walk {
     bool wrong, out_of_memory;
 };
 
+/* How a recorder maps addresses to bins. */
+struct binning {
+    uint64_t low;        /* in units of two bytes */
+    uint64_t libc_scale; /* bins for each 65,536 units; or 0 */
+    double width;        /* of a bin, in units */
+};
+
+/* glibc and the BSDs take a bin for every four bytes, and round their number up to fill a word. They then work out the
+ * scale for profil() as a float and drop its fraction, so in a large program the bins are wider than the range divided
+ * by their number, which is what gprof takes. For any other recorder that division is all there is to go by. */
+static struct binning binning_of(uint64_t low, uint64_t high, uint64_t count, unsigned word)
+{
+    uint64_t range = high - low, quarter = range / 4;
+    struct binning binning = {.low = low / 2, .width = count ? (double)(range >> 1) / (double)count : 0};
+    if (low % 4 == 0 && range % 4 == 0 && count >= quarter && count - quarter < word / 2 && 2 * count < range)
+        binning.libc_scale = (uint64_t)((float)(2 * count) / (float)range * LIBC_SCALE_ONE);
+    return binning;
+}
+
+static uint64_t bin_start(const struct binning *binning, uint64_t bin)
+{
+    if (binning->libc_scale)
+        return binning->low + (bin * LIBC_SCALE_ONE + binning->libc_scale - 1) / binning->libc_scale;
+    return binning->low + (uint64_t)(binning->width * (double)bin);
+}
+
 static void take_bins(struct walk *walk, uint64_t low, uint64_t high, uint64_t count, uint32_t rate)
 {
-    struct cursor bins = {cursor_bytes(&walk->cursor, 2 * count), .big_endian = walk->cursor.big_endian};
+    struct cursor bins = {.bytes = cursor_bytes(&walk->cursor, 2 * count), .big_endian = walk->cursor.big_endian};
     struct gmon *gmon = walk->gmon;
     walk->wrong |= low > high;
     if (!gmon || walk->wrong || walk->cursor.ran_out)
         return;
-    gmon->low = gmon->has_histogram && gmon->low < low ? gmon->low : low;
+    struct binning binning = binning_of(low, high, count, walk->word);
+    if (!gmon->has_histogram) {
+        gmon->low = low;
+        gmon->rate = rate;
+        gmon->has_libc_bins = binning.libc_scale != 0;
+    }
+    gmon->low = gmon->low < low ? gmon->low : low;
     gmon->high = gmon->high > high ? gmon->high : high;
-    gmon->rate = gmon->has_histogram ? gmon->rate : rate;
     gmon->has_histogram = true;
-    gmon->page_ranged = high - low == 2 * count && high % 4096 == 0;
-    double scale = count ? (double)((high - low) >> 1) / (double)count : 0;
     for (uint64_t i = 0; i < count; i++) {
         if (count - i >= 4 && load_64(bins.bytes.at + bins.position) == 0) { /* fast path: nearly all are empty */
             cursor_bytes(&bins, 8);
@@ -36,10 +67,12 @@ static void take_bins(struct walk *walk, uint64_t low, uint64_t high, uint64_t c
             continue;
         }
         uint32_t samples = (uint32_t)cursor_uint(&bins, 2);
-        struct bin bin = {low / 2 + (uint64_t)(scale * (double)i), low / 2 + (uint64_t)(scale * (double)(i + 1)),
-                          samples, rate};
+        if (!samples)
+            continue;
+        struct bin bin = {
+            .start = bin_start(&binning, i), .end = bin_start(&binning, i + 1), .samples = samples, .rate = rate};
         bin.end += bin.end == bin.start;
-        walk->out_of_memory |= samples && !vec_push(&gmon->bins, bin);
+        walk->out_of_memory |= !vec_push(&gmon->bins, bin);
     }
 }
 
@@ -68,7 +101,7 @@ static void take_histogram(struct walk *walk)
         take_bins(walk, low, high, count, (uint32_t)rate);
 }
 
-static bool goes_on(struct walk *walk)
+static bool has_next_record(struct walk *walk)
 {
     if (walk->cursor.ran_out || walk->wrong)
         return false;
@@ -82,7 +115,7 @@ static void walk_tagged(struct walk *walk)
     cursor_bytes(cursor, 4);
     walk->wrong = cursor_uint(cursor, 4) > 1;
     cursor_bytes(cursor, TAGGED_HEADER - 8);
-    while (goes_on(walk)) {
+    while (has_next_record(walk)) {
         uint64_t tag = cursor_uint(cursor, 1);
         if (tag == TAG_HISTOGRAM) {
             take_histogram(walk);
@@ -133,7 +166,7 @@ static void walk_bsd(struct walk *walk)
     walk->good_until = walk->cursor.position;
     walk->record = "histogram";
     take_bins(walk, header.low, header.high, header.bins, header.rate);
-    while (goes_on(walk))
+    while (has_next_record(walk))
         take_arc(walk, walk->word);
 }
 
@@ -141,7 +174,8 @@ enum { GUESSES = 4 };
 
 static struct walk guess(struct span bytes, unsigned number)
 {
-    return (struct walk){{bytes, .big_endian = number / 2}, number % 2 ? 4 : 8, .record = "header"};
+    return (struct walk){
+        .cursor = {.bytes = bytes, .big_endian = number / 2}, .word = number % 2 ? 4 : 8, .record = "header"};
 }
 
 enum bid gmon_bid_bsd(struct span head)
@@ -154,6 +188,15 @@ enum bid gmon_bid_bsd(struct span head)
             bid = header.versioned ? BID_CERTAIN : BID_LIKELY;
     }
     return bid;
+}
+
+/* The file does not state it. It is the largest power of two that all the addresses fit, and glibc's is two words. */
+static unsigned call_window(const struct gmon *gmon)
+{
+    uint64_t bits = 2 * (uint64_t)gmon->word_size;
+    for (size_t i = 0; i < gmon->arcs.len && i < ARCS_FOR_WINDOW; i++)
+        bits |= gmon->arcs.at[i].from - gmon->low;
+    return 1U << __builtin_ctzll(bits);
 }
 
 pk_error *gmon_parse(struct span bytes, bool force, struct gmon *gmon, size_t *cut_at)
@@ -189,6 +232,7 @@ pk_error *gmon_parse(struct span bytes, bool force, struct gmon *gmon, size_t *c
     gmon->big_endian = walk.cursor.big_endian;
     walk_file(&walk);
     TRY_ALLOC(!walk.out_of_memory);
+    gmon->call_window = call_window(gmon);
     return NULL;
 }
 

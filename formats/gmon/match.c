@@ -1,5 +1,6 @@
 /* Was this profile recorded from this binary? The file names none, and the wrong one gives a believable table. */
 #include "formats/gmon/gmon.h"
+#include "formats/gmon/instructions.h"
 
 enum {
     PAGE = 4096,
@@ -14,7 +15,7 @@ static bool arc_fits(const struct binary *binary, uint64_t self)
         return false;
     uint64_t offset = self - binary->symbols.at[at].start;
     /* gprof -s rewrites the addresses as the functions' own. */
-    return offset <= 1 || (offset <= MOST_PROLOGUE && binary_may_return_to(binary, self));
+    return offset <= 1 || (offset <= MOST_PROLOGUE && call_before(binary, self).kind != CALL_NONE);
 }
 
 /* Arcs that do not fit, in per cent of a sample that is spread over the file. */
@@ -34,6 +35,49 @@ bool gmon_covers_code(const struct gmon *gmon, const struct binary *binary, uint
     return !gmon->has_histogram;
 }
 
+/* By how much the profile's range ends past the binary's code. */
+static uint64_t excess_of(const struct gmon *gmon, const struct binary *binary)
+{
+    return gmon->high - (binary->text_end + 3) / 4 * 4;
+}
+
+/* Some older systems left the load address of a PIE in. */
+static bool ends_with_code(const struct gmon *gmon, const struct binary *binary)
+{
+    uint64_t excess = excess_of(gmon, binary);
+    return binary->text_end && gmon->has_histogram &&
+           (!excess || (gmon->has_libc_bins && binary->relocatable && excess % PAGE == 0 && excess <= gmon->low));
+}
+
+/* Only a C library's own recorder takes the range from the binary's start to `etext`. A debug probe takes that of its
+ * samples, and a program that calls monstartup() itself any that it likes. */
+static bool should_end_with_code(const struct gmon *gmon, const struct binary *binary)
+{
+    if (!binary->text_end || !gmon->has_libc_bins || !binary->code.len)
+        return false;
+    if (gmon->low > binary->code.at[0].start && gmon->low % PAGE)
+        return false;
+    for (size_t i = 0; i < binary->symbols.len; i++)
+        if (span_among(span_of(binary->symbols.at[i].name), "__gmon_start__ monstartup _monstartup __monstartup"))
+            return true;
+    return false;
+}
+
+static bool has_sample_in_a_function(const struct gmon *gmon, const struct binary *binary)
+{
+    for (size_t i = 0; i < gmon->bins.len; i++) {
+        size_t at = binary_symbol_from(binary, 2 * gmon->bins.at[i].start);
+        if (at < binary->symbols.len && binary->symbols.at[at].start / 2 < gmon->bins.at[i].end)
+            return true;
+    }
+    return false;
+}
+
+bool gmon_shows_build(const struct gmon *gmon, const struct binary *binary)
+{
+    return gmon->arcs.len || ends_with_code(gmon, binary);
+}
+
 const char *gmon_mismatch(const struct gmon *gmon, const struct binary *binary, uint64_t *bias)
 {
     *bias = 0;
@@ -42,21 +86,15 @@ const char *gmon_mismatch(const struct gmon *gmon, const struct binary *binary, 
                                     : "the profile is 64-bit and the binary 32-bit";
     if (gmon->big_endian != binary->big_endian)
         return "their byte orders differ";
-    /* glibc's range ends at etext. Some older systems left the load address of a PIE in. */
-    bool by_text_end = binary->text_end && gmon->has_histogram && !gmon->page_ranged;
-    uint64_t excess = gmon->high - (binary->text_end + 3) / 4 * 4;
-    if (by_text_end && excess && !(binary->relocatable && excess % PAGE == 0 && excess <= gmon->low))
+    bool range_fits = ends_with_code(gmon, binary);
+    if (!range_fits && should_end_with_code(gmon, binary))
         return "the profile's address range does not end where the binary's code does";
-    *bias = by_text_end ? excess : 0;
-    if (!binary_is_stripped(binary) && misfit_percent(gmon, binary, *bias) > (by_text_end ? 25 : 5))
+    *bias = range_fits ? excess_of(gmon, binary) : 0;
+    if (binary_is_stripped(binary))
+        return NULL;
+    if (misfit_percent(gmon, binary, *bias) > (range_fits ? 25 : 5))
         return "the profile's calls do not lead to the starts of the binary's functions";
-    for (size_t i = 0; !by_text_end && !gmon->arcs.len && i < gmon->bins.len; i++) {
-        size_t at = binary_symbol_from(binary, 2 * gmon->bins.at[i].start);
-        if (binary_is_stripped(binary) ||
-            (at < binary->symbols.len && binary->symbols.at[at].start / 2 < gmon->bins.at[i].end))
-            return NULL;
-        if (i + 1 == gmon->bins.len)
-            return "none of the profile's samples lies in a function of the binary";
-    }
+    if (!range_fits && !gmon->arcs.len && gmon->bins.len && !has_sample_in_a_function(gmon, binary))
+        return "none of the profile's samples lies in a function of the binary";
     return NULL;
 }

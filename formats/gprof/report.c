@@ -2,15 +2,13 @@
 
 #include "formats/gmon/gmon.h"
 
-enum { ALL_SHARES = 10000, HUNDREDTH = SECOND / 100 };
-
 struct emitter {
     struct log *log;
     struct gprof_report *report;
     uint32_t input, metric;
     int64_t total;
     bool ndk;
-    id_vec twins; /* by item */
+    id_vec name_uses; /* by item: how many functions have had its name */
 };
 
 /* Two functions of one name sort alike in both halves, and so pair up. */
@@ -45,11 +43,11 @@ static uint32_t emit(struct emitter *emitter, struct gprof_function function)
 {
     struct builder *builder = emitter->log->builder;
     const struct facts *facts = builder_facts(builder);
-    struct item item = {ITEM_FUNCTION, .name = function.name};
+    struct item item = {.kind = ITEM_FUNCTION, .name = function.name};
     uint32_t first = builder_item(builder, item);
-    if (!builder_allocated(builder, vec_extend(&emitter->twins, (size_t)first + 1)))
+    if (!builder_allocated(builder, vec_extend(&emitter->name_uses, (size_t)first + 1)))
         return 0;
-    item.serial = emitter->twins.at[first]++;
+    item.serial = emitter->name_uses.at[first]++;
     item.flags = ITEM_DEFINED | overhead_flag(facts_text(facts, function.name), emitter->ndk);
     if (function.has_entry)
         item.flags |= function.children == UNKNOWN ? ITEM_NO_INCLUSIVE : ITEM_STATED;
@@ -59,6 +57,11 @@ static uint32_t emit(struct emitter *emitter, struct gprof_function function)
     builder_self_cost(builder, METRIC_STATED_CHILDREN, id, amount_or_zero(function.children));
     builder_fits(builder, amount_add(&emitter->total, function.self));
     return id;
+}
+
+static int64_t resolution(const struct gprof_report *report)
+{
+    return gprof_loses_samples(report) ? report->tick : HUNDREDTH;
 }
 
 /* A flat row's callees are known from its time for each call, where that has enough digits. */
@@ -71,7 +74,7 @@ static void emit_rows(struct emitter *emitter, int64_t sum)
         struct gprof_function *entry = id && !report->entries.at[id].item ? &report->entries.at[id] : NULL;
         if (entry && entry->has_entry)
             row.children = entry->children;
-        else if (row.doubt > amount_max(sum / 100, HUNDREDTH))
+        else if (row.per_call_margin > amount_max(sum / 100, resolution(report)))
             row.children = UNKNOWN;
         row.has_entry = true;
         uint32_t item = emit(emitter, row);
@@ -84,11 +87,13 @@ static void emit_rows(struct emitter *emitter, int64_t sum)
 static void emit_unlisted(struct emitter *emitter, int64_t sum)
 {
     struct gprof_report *report = emitter->report;
-    if (!report->rows.len || report->top_share <= 0 || report->shares >= ALL_SHARES - 50 - report->share_doubt ||
+    if (!report->rows.len || report->rows.at[0].share <= 0 ||
+        (double)report->shares >= ALL_SHARES - 50 - report->shares_margin ||
         report->rows.at[0].self > INT64_MAX / ALL_SHARES)
         return;
-    int64_t missing = report->rows.at[0].self * ALL_SHARES / report->top_share / HUNDREDTH * HUNDREDTH - sum;
-    if (missing < HUNDREDTH)
+    int64_t step = resolution(report), total = report->rows.at[0].self * ALL_SHARES / report->rows.at[0].share;
+    int64_t missing = (gprof_loses_samples(report) ? total + step / 2 : total) / step * step - sum;
+    if (missing < step)
         return;
     emit(emitter, (struct gprof_function){.name = builder_string(emitter->log->builder, "[not listed]"),
                                           .self = missing,
@@ -99,6 +104,16 @@ static void emit_unlisted(struct emitter *emitter, int64_t sum)
                      "%s:%" PRIu64 ": the flat profile is cut short: its rows "
                      "add up to %.0f%%, and the rest is shown as [not listed]; copy all of it, or give the gmon.out",
                      emitter->log->reading->path, report->flat_line, (double)report->shares / 100);
+}
+
+static void restore_times(const struct log *log, struct gprof_report *report)
+{
+    double margin = gprof_restore_times(report);
+    if (margin >= 0.005)
+        note(log->reading->options,
+             "%s: gprof rounds to hundredths of a second, which at this rate are several samples; the shares are the "
+             "report's, but the seconds and samples may be %.0f%% out; give the gmon.out for exact ones",
+             log->reading->path, 100 * margin);
 }
 
 static void emit_report(struct emitter *emitter)
@@ -136,16 +151,21 @@ void gprof_report_finish(struct log *log, struct gprof_report *report)
         log->reading->hint =
             "it is gprof's report, but lists no function; compile and link with -pg, and let the program exit normally";
     } else if ((report->rows.len || report->entries.len) && builder_allocated(builder, !arena.failed)) {
-        struct emitter emitter = {log, report, log_input(log, FORMAT_GPROF, report->tick), .metric = METRIC_TIME};
+        struct emitter emitter = {
+            .log = log, .report = report, .input = log_input(log, FORMAT_GPROF, report->tick), .metric = METRIC_TIME};
         builder_describe(builder, emitter.input, (struct input){.flags = INPUT_HISTOGRAM | INPUT_ARCS_WITHOUT_COST});
         emitter.ndk = strings_find(&builder_facts(builder)->strings, span_of(NDK_PROFILER_SIGN));
         if (report->counts_cycles)
-            emitter.metric = builder_metric(
-                builder, (struct metric){builder_string(builder, "cycles"), CONTENT_PROFILE,
-                                         builder_string(builder, "cycles, in the report's unit"), SECOND});
+            emitter.metric =
+                builder_metric(builder, (struct metric){.name = builder_string(builder, "cycles"),
+                                                        .content = CONTENT_PROFILE,
+                                                        .unit = builder_string(builder, "cycles, in the report's unit"),
+                                                        .scale = SECOND});
         pair_by_name(report, rows, entries);
+        if (gprof_loses_samples(report) && report->rows.len)
+            restore_times(log, report);
         emit_report(&emitter);
-        vec_free(&emitter.twins);
+        vec_free(&emitter.name_uses);
     }
     gprof_report_free(report);
 }

@@ -4,12 +4,18 @@
 
 #include "formats/log/log.h"
 
+enum { ALL_SHARES = 10000, HUNDREDTH = SECOND / 100 };
+
 /* A row of the flat table, or an entry of the graph. Times are in billionths of the report's unit. */
 struct gprof_function {
     uint32_t index; /* the graph's [N], which is what identifies a function; 0 in GNU's flat table */
     text_id name;
     int64_t self, children, calls; /* `children` may be UNKNOWN */
-    int64_t doubt;                 /* how far a flat row's `children` may be out, from rounding */
+    int64_t share;                 /* of ALL_SHARES: a row's own time, an entry's with its callees */
+    double share_margin;           /* how far that may be out, from rounding */
+    int64_t cumulative;            /* of a row: its own time and that of those above it */
+    int64_t self_by_calls;         /* of a row: its own time for each call, times its calls */
+    int64_t per_call_margin;       /* how far the difference of two such products, as `children` is, may be out */
     bool has_entry, wants_entry;   /* the second: it is shown as a callee, so the graph must have it */
     uint32_t item;
 };
@@ -26,9 +32,18 @@ struct gprof_report {
     uint64_t flat_line, graph_line; /* where each half starts, or 0 */
     int64_t tick;                   /* of "Each sample counts as", or 0 */
     bool counts_cycles;
-    int64_t shares, top_share; /* of the flat rows, in hundredths of a per cent */
-    int64_t share_doubt;
+    int64_t shares;       /* of the flat rows, added up */
+    double shares_margin; /* how far that sum may be out */
 };
+
+static inline bool gprof_loses_samples(const struct gprof_report *report)
+{
+    return report->tick && report->tick < HUNDREDTH && !report->counts_cycles;
+}
+
+/* For a report that loses samples, once its halves are paired: replaces the rounded times of its rows and entries.
+ * Returns by what fraction their total may still be out; 0 if it is certain. */
+double gprof_restore_times(struct gprof_report *report);
 
 /* Gives the report to the builder, and empties it. */
 void gprof_report_finish(struct log *log, struct gprof_report *report);

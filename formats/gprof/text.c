@@ -76,18 +76,29 @@ static int64_t times_calls(const struct gprof *gprof, int64_t per_call, int64_t 
     return total < 9e18 ? llround(total) : INT64_MAX;
 }
 
+/* Takes a percentage, which GNU's flat table prints with two decimals, and all else with one. */
+static bool take_share(struct span *s, struct gprof_function *function)
+{
+    struct span rest = *s, word = span_word(&rest);
+    if (!take_decimal(s, &function->share))
+        return false;
+    function->share = amount_min(function->share / (SECOND / 100), (int64_t)2 * ALL_SHARES);
+    function->share_margin = word.len > 2 && word.at[word.len - 2] == '.' ? 5 : 0.5;
+    return true;
+}
+
 static bool flat_row(struct log *log, struct gprof *gprof, struct span line)
 {
     struct gprof_report *report = &gprof->report;
     struct gprof_function row = {.children = UNKNOWN};
-    int64_t share, cumulative, self_per_call, total_per_call;
-    struct span first = line;
-    if (!take_decimal(&line, &share) || !take_decimal(&line, &cumulative) || !take_decimal(&line, &row.self))
+    int64_t self_per_call, total_per_call;
+    if (!take_share(&line, &row) || !take_decimal(&line, &row.cumulative) || !take_decimal(&line, &row.self))
         return false;
     struct span rest = line;
     if (take_count(&rest, &row.calls) && take_decimal(&rest, &self_per_call) && take_decimal(&rest, &total_per_call)) {
         row.children = times_calls(gprof, amount_max(total_per_call - self_per_call, 0), row.calls);
-        row.doubt = times_calls(gprof, SECOND / 100, row.calls);
+        row.self_by_calls = times_calls(gprof, self_per_call, row.calls);
+        row.per_call_margin = times_calls(gprof, HUNDREDTH, row.calls);
         line = rest;
     } else if (row.calls && log->lines.unterminated) {
         return false;
@@ -98,11 +109,8 @@ static bool flat_row(struct log *log, struct gprof *gprof, struct span line)
     if (!line.len)
         return false;
     row.name = intern_name(log, gprof, line);
-    share = amount_min(share / (SECOND / 100), 20000);
-    report->top_share = report->rows.len ? report->top_share : share;
-    report->shares += share;
-    first = span_word(&first);
-    report->share_doubt += first.len > 2 && first.at[first.len - 2] == '.' ? 5 : (int64_t)(report->rows.len % 2);
+    report->shares += row.share;
+    report->shares_margin += row.share_margin;
     builder_allocated(log->builder, vec_push(&report->rows, row));
     return true;
 }
@@ -127,16 +135,18 @@ static uint32_t named_entry(struct log *log, struct gprof *gprof, struct span na
 static bool primary_line(struct log *log, struct gprof *gprof, struct span line)
 {
     struct gprof_report *report = &gprof->report;
-    int64_t share, self, children, calls = 0;
+    struct gprof_function stated = {.has_entry = true};
     span_word(&line);
-    if (!take_decimal(&line, &share) || !take_decimal(&line, &self) || !take_decimal(&line, &children))
+    if (!take_share(&line, &stated) || !take_decimal(&line, &stated.self) || !take_decimal(&line, &stated.children))
         return false;
-    take_count(&line, &calls);
+    take_count(&line, &stated.calls);
     gprof->in_cycle_entry = span_find(line, " as a whole>") != NULL;
     uint32_t id = gprof->in_cycle_entry ? 0 : named_entry(log, gprof, line, false);
     if (id && !report->entries.at[id].has_entry) {
         struct gprof_function *entry = &report->entries.at[id];
-        *entry = (struct gprof_function){entry->index, entry->name, self, children, calls, .has_entry = true};
+        stated.index = entry->index;
+        stated.name = entry->name;
+        *entry = stated;
         for (; gprof->first_arc < report->arcs.len; gprof->first_arc++)
             report->arcs.at[gprof->first_arc].callee = id;
     }
@@ -245,5 +255,8 @@ static void gprof_drop(void *state)
     text_free(&gprof->scratch);
 }
 
-const struct dialect gprof_dialect = {FORMAT_GPROF, sizeof(struct gprof), gprof_line, .end = finish_report,
+const struct dialect gprof_dialect = {.format = FORMAT_GPROF,
+                                      .state_size = sizeof(struct gprof),
+                                      .line = gprof_line,
+                                      .end = finish_report,
                                       .drop = gprof_drop};
