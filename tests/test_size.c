@@ -55,3 +55,19 @@ TEST(a_damaged_klib_is_named_and_the_others_are_read)
     assert_has(refusal(PK_ERROR_INPUT, "size libs/cut.klib"), "cut.klib");
     assert_string_equal(output("ls -A . libs"), ".:\nlibs\n\nlibs:\ncut.klib\ntricky.klib\n");
 }
+
+TEST(a_klib_is_found_far_into_a_jar_and_other_zips_are_passed_over)
+{
+    enum { FILLER = 300 << 10 };
+    unsigned char *noise = keep(malloc(FILLER), free);
+    for (uint32_t i = 0, state = 1; i < FILLER; i++)
+        noise[i] = (unsigned char)((state = state * 1664525 + 1013904223) >> 24);
+    put_bytes("code.js", noise, FILLER);
+    output("mkdir libs && '%s' -E tar xf $SAMPLES/kotlin/tricky.klib", CMAKE);
+    output("'%s' -E tar cf libs/lib.jar --format=zip code.js default", CMAKE);
+    output("'%s' -E tar cf libs/other.jar --format=zip code.js && head -c 9000 libs/other.jar >libs/cut.jar", CMAKE);
+    assert_rows(view("size libs --strict"), "name|files|lines", "libs/lib.jar|11|109\n");
+    assert_has(output("profkit size - --csv --columns files,lines <libs/lib.jar"), "11,109");
+    assert_has(refusal(PK_ERROR_INPUT, "size libs/other.jar"), "no default/manifest");
+    assert_has(refusal(PK_ERROR_INPUT, "flat libs/lib.jar"), "size");
+}

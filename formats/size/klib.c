@@ -14,7 +14,7 @@ struct array {
 
 static uint64_t take_size(struct array *array)
 {
-    struct cursor cursor = {array->sizes, .big_endian = true};
+    struct cursor cursor = {.bytes = array->sizes, .big_endian = true};
     uint64_t size = array->varints ? 0 : cursor_uint(&cursor, 4);
     array->sizes = span_from(array->sizes, cursor.position);
     return (array->varints ? span_take_varint(&array->sizes, &size) : !cursor.ran_out) && size <= UINT32_MAX
@@ -25,10 +25,11 @@ static uint64_t take_size(struct array *array)
 /* `size` is that of the whole array, of which `bytes` may be only the start. */
 static bool open_array(struct span bytes, uint64_t size, struct array *array)
 {
-    struct cursor cursor = {bytes, .big_endian = true};
+    struct cursor cursor = {.bytes = bytes, .big_endian = true};
     int64_t count = (int32_t)cursor_uint(&cursor, 4);
-    *array =
-        (struct array){(uint64_t)(count < 0 ? -count : count), count < 0, .sizes = span_from(bytes, cursor.position)};
+    *array = (struct array){.count = (uint64_t)(count < 0 ? -count : count),
+                            .varints = count < 0,
+                            .sizes = span_from(bytes, cursor.position)};
     struct array walk = *array;
     uint64_t sum = 0;
     for (uint64_t i = 0, item; i < array->count; i++, sum += item)
@@ -177,15 +178,20 @@ static pk_error *klib_read(struct reading *reading)
     TRY(read_sources(reading, &klib, &sources));
     uint32_t input = reading_input(reading, FORMAT_KLIB, 1);
     builder_describe(builder, input, (struct input){.producer = property(builder, &klib, "compiler_version=")});
-    struct item item = {ITEM_KLIB, builder_string(builder, reading->path),
+    struct item item = {.kind = ITEM_KLIB,
+                        .name = builder_string(builder, reading->path),
                         .key = property(builder, &klib, "unique_name=")};
-    uint32_t group = builder_node(builder, (struct node){input, .item = builder_item(builder, item)});
+    uint32_t group = builder_node(builder, (struct node){.input = input, .item = builder_item(builder, item)});
     int64_t unshared = klib.ir_bytes;
     for (size_t i = 0; i < sources.len; i++) {
         const struct source_file *source = &sources.at[i];
-        item = (struct item){ITEM_FILE, builder_text(builder, source->path),
+        item = (struct item){.kind = ITEM_FILE,
+                             .name = builder_text(builder, source->path),
                              .key = builder_text(builder, span_base_name(source->path))};
-        uint32_t node = builder_node(builder, (struct node){input, group, builder_item(builder, item), (uint32_t)i});
+        uint32_t node = builder_node(builder, (struct node){.input = input,
+                                                            .parent = group,
+                                                            .item = builder_item(builder, item),
+                                                            .instance = (uint32_t)i});
         builder_amount(builder, node, METRIC_LINES, source->lines);
         builder_amount(builder, node, METRIC_IR_BYTES, source->ir_bytes);
         builder_whole(builder, input, METRIC_LINES, source->lines);
@@ -203,9 +209,10 @@ static enum bid klib_bid(const struct peek *peek)
     if (peek->is_directory)
         return path_is_file(path_join(&path, span_of(peek->path), span_of("default/manifest"))) ? BID_CERTAIN
                                                                                                 : BID_NONE;
-    bool is_zip = span_starts(peek->bytes, "PK\3\4");
-    return is_zip && (span_find(peek->bytes, "default/") || span_ends(span_of(peek->path), ".klib")) ? BID_CERTAIN
-                                                                                                     : BID_NONE;
+    if (!span_starts(peek->bytes, "PK\3\4"))
+        return BID_NONE;
+    /* A jar can hold a klib after megabytes of other entries, which only the directory at its end shows. */
+    return klib_is_evident(peek) ? BID_CERTAIN : BID_FALLBACK;
 }
 
-const struct reader klib_reader = {FORMAT_BIT(FORMAT_KLIB), .bid = klib_bid, .read = klib_read};
+const struct reader klib_reader = {.formats = FORMAT_BIT(FORMAT_KLIB), .bid = klib_bid, .read = klib_read};

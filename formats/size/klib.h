@@ -16,6 +16,9 @@ struct klib {
     int64_t ir_bytes; /* UNKNOWN if it has no default/ir/ */
 };
 
+/* Whether a zip shows by its start or its name that it is a klib. */
+bool klib_is_evident(const struct peek *peek);
+
 pk_error *klib_from_zip(struct reading *reading, struct klib *klib);
 pk_error *klib_from_directory(struct reading *reading, struct klib *klib);
 void klib_free(struct klib *klib);

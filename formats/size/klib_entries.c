@@ -1,5 +1,6 @@
 #include "base/bounds.h"
 #include "formats/size/klib.h"
+#include "io/cursor.h"
 #include "io/files.h"
 
 #include <archive.h>
@@ -67,11 +68,31 @@ static pk_error *unpack(struct reading *reading, struct archive *archive, const 
     return NULL;
 }
 
+bool klib_is_evident(const struct peek *peek)
+{
+    return span_find(peek->bytes, "default/") || span_ends(span_of(peek->path), ".klib");
+}
+
+/* The end of a zip, from where the names of its entries start; or all of it, if it has no such end. A search in this
+ * spares going through the entries of each jar and APK in a build's folder. */
+static struct span zip_directory(struct span zip)
+{
+    enum { MOST_END = (64 << 10) + 22, OFFSET_FIELD = 16 };
+    const char *end = span_find_last(span_from(zip, zip.len > MOST_END ? zip.len - MOST_END : 0), "PK\5\6");
+    struct cursor cursor = {.bytes = span_between(end ? end : span_end(zip), span_end(zip))};
+    cursor_bytes(&cursor, OFFSET_FIELD);
+    uint64_t start = cursor_uint(&cursor, 4);
+    return start < zip.len && span_starts(span_from(zip, start), "PK\1\2") ? span_from(zip, start) : zip;
+}
+
 pk_error *klib_from_zip(struct reading *reading, struct klib *klib)
 {
     AUTO(whole_file_free) struct whole_file file = {0};
     AUTO(close_archive) struct archive *archive = archive_read_new();
+    bool is_evident = klib_is_evident(reading->peek);
     TRY(source_whole(reading->source, &file));
+    if (!is_evident && !span_find(zip_directory((struct span){file.at, file.len}), "default/manifest"))
+        return NULL;
     TRY_ALLOC(archive && archive_read_support_format_zip_seekable(archive) == ARCHIVE_OK);
     if (archive_read_open_memory(archive, file.at, file.len) != ARCHIVE_OK)
         return zip_error(reading, archive, "the zip directory at its end");

@@ -56,7 +56,7 @@ static const char *open_string(struct lexer *lexer, const char *at, size_t dolla
 {
     bool raw = at[1] == '"' && at[2] == '"';
     if (!(lexer->too_deep |= lexer->depth == LIMIT_NESTING))
-        lexer->strings[lexer->depth++] = (struct string){raw, dollars, 0};
+        lexer->strings[lexer->depth++] = (struct string){.raw = raw, .dollars = dollars};
     return at + (raw ? 3 : 1);
 }
 
@@ -101,7 +101,8 @@ static uint32_t group_node(struct reading *reading, uint32_t *input)
 {
     struct builder *builder = reading->builder;
     const struct facts *facts = builder_facts(builder);
-    struct item group = {ITEM_SOURCES, builder_string(builder, reading->origin),
+    struct item group = {.kind = ITEM_SOURCES,
+                         .name = builder_string(builder, reading->origin),
                          .key = builder_string(builder, "[sources]")};
     text_id format = builder_string(builder, formats[FORMAT_KOTLIN].name);
     *input = reading->path == reading->origin ? 0 : (uint32_t)facts->inputs.len - 1;
@@ -134,8 +135,10 @@ static pk_error *kotlin_read(struct reading *reading)
     if (reading->path != reading->origin && span_take(&path, reading->origin))
         within = span_from(path, span_starts(path, "/"));
     uint32_t input, group = group_node(reading, &input);
-    struct item file = {ITEM_FILE, builder_string(builder, reading->path), .key = builder_text(builder, within)};
-    uint32_t node = builder_node(builder, (struct node){input, group, .item = builder_item(builder, file)});
+    struct item file = {
+        .kind = ITEM_FILE, .name = builder_string(builder, reading->path), .key = builder_text(builder, within)};
+    uint32_t node =
+        builder_node(builder, (struct node){.input = input, .parent = group, .item = builder_item(builder, file)});
     for (uint32_t metric = METRIC_LINES; metric <= METRIC_BLANK; metric++)
         builder_amount(builder, node, metric, counts[metric]);
     builder_whole(builder, input, METRIC_LINES, counts[METRIC_LINES]);
@@ -155,4 +158,4 @@ static enum bid kotlin_bid(const struct peek *peek)
     return !peek->is_directory && (span_ends(path, ".kt") || span_ends(path, ".kts")) ? BID_CERTAIN : BID_NONE;
 }
 
-const struct reader kotlin_reader = {FORMAT_BIT(FORMAT_KOTLIN), .bid = kotlin_bid, .read = kotlin_read};
+const struct reader kotlin_reader = {.formats = FORMAT_BIT(FORMAT_KOTLIN), .bid = kotlin_bid, .read = kotlin_read};
