@@ -72,6 +72,30 @@ TEST(joined_and_cut_compressed_files)
     }
 }
 
+/* A frame of one stored block, whose header is given: its flags, and then its window or its dictionary. */
+static void put_zstd(const char *before, size_t length, const char *header, size_t header_length)
+{
+    static const char block[] = "\xA9\0\0events: Ir\nfn=f\n1 10\n";
+    FILE *file = fopen("in", "wb");
+    fwrite(before, 1, length, file);
+    fputs("\x28\xB5\x2F\xFD", file);
+    fwrite(header, 1, header_length, file);
+    fwrite(block, 1, sizeof block - 1, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(a_sound_zstd_stream_is_never_called_corrupt)
+{
+    put_zstd("", 0, "\0\xA0", 2); /* as from zstd --long=30 */
+    assert_rows(view("flat in --strict"), "name|self", "f|10\n");
+    put_zstd("\x5E\x2A\x4D\x18\1\0\0\0x", 9, "\0\0", 2);
+    assert_rows(view("flat in --strict"), "name|self", "f|10\n");
+    put_zstd("", 0, "\0\xB8", 2);
+    assert_has(refusal(PK_ERROR_INPUT, "flat in"), "window over the limit");
+    put_zstd("", 0, "\1\0\7", 3);
+    assert_has(refusal(PK_ERROR_INPUT, "flat in"), "dictionary");
+}
+
 static void put_utf16(const char *path, const char *ascii, bool big_endian)
 {
     size_t length = strlen(ascii);

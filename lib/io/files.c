@@ -37,8 +37,10 @@ pk_error *directory_list(const char *path, struct directory *directory)
             continue;
         const char *copy = arena_copy(&directory->paths, text_span(&joined));
         TRY_ALLOC(copy && !joined.failed);
-        TRY_ALLOC(vec_push(&directory->entries,
-                           (struct entry){copy, copy + joined.len - name.len, is_directory, status.st_mtim}));
+        TRY_ALLOC(vec_push(&directory->entries, (struct entry){.path = copy,
+                                                               .name = copy + joined.len - name.len,
+                                                               .is_directory = is_directory,
+                                                               .modified = status.st_mtim}));
     }
     if (errno)
         return error_system(PK_ERROR_INPUT, path, "list", errno);

@@ -54,7 +54,7 @@ static void gzip_close(void *state)
 pk_error *gzip_start(struct source *source)
 {
     enum { GZIP_WRAPPER = 16 };
-    static const struct layer layer = {gzip_read, gzip_close};
+    static const struct layer layer = {.read = gzip_read, .close = gzip_close};
     struct gzip *gzip = calloc(1, sizeof *gzip);
     source->layer = &layer;
     source->state = gzip;

@@ -4,8 +4,11 @@
 #include "io/source.h"
 
 pk_error *gzip_start(struct source *source);
-pk_error *xz_zstd_start(struct source *source);
+pk_error *xz_start(struct source *source);
+pk_error *zstd_start(struct source *source);
 pk_error *utf16_start(struct source *source);
+
+bool is_zstd(struct span head);
 
 /* The refusal for compressed data that fails its own check, or with --force its end. */
 pk_error *layer_corrupt(struct source *source, const char *what, const char *reason);

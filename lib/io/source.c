@@ -35,7 +35,7 @@ static pk_error *read_memory(struct source *source, char *buffer, size_t size, s
     return progress(source->options, source->name, source->done, source->size);
 }
 
-static const struct layer fd_layer = {read_fd, NULL}, memory_layer = {read_memory, NULL};
+static const struct layer fd_layer = {.read = read_fd}, memory_layer = {.read = read_memory};
 
 static pk_error *read_layer(struct source *source, char *buffer, size_t size, size_t *got)
 {
@@ -86,9 +86,10 @@ static pk_error *stack_layers(struct source **source)
     TRY(source_head(*source, &head));
     if (span_starts(head, "\x1F\x8B"))
         TRY(stack_layer(source, gzip_start));
-    else if (span_starts(head, "\xFD\x37zXZ") || span_starts(head, "\x28\xB5\x2F\xFD") ||
-             span_starts(head, "\x50\x2A\x4D\x18")) /* pzstd starts with a frame to be skipped */
-        TRY(stack_layer(source, xz_zstd_start));
+    else if (span_starts(head, "\xFD\x37zXZ"))
+        TRY(stack_layer(source, xz_start));
+    else if (is_zstd(head))
+        TRY(stack_layer(source, zstd_start));
     TRY(source_head(*source, &head));
     if (span_starts(head, "\xFF\xFE") || span_starts(head, "\xFE\xFF"))
         TRY(stack_layer(source, utf16_start));
@@ -122,17 +123,20 @@ pk_error *source_open_path(const char *path, const pk_options *options, struct s
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return error_system(PK_ERROR_INPUT, path, "open", errno);
-    return open_bottom((struct source){path, options, &fd_layer, .fd = fd, .owns_fd = true}, source);
+    return open_bottom((struct source){.name = path, .options = options, .layer = &fd_layer, .fd = fd, .owns_fd = true},
+                       source);
 }
 
 pk_error *source_open_fd(const char *name, int fd, const pk_options *options, struct source **source)
 {
-    return open_bottom((struct source){name, options, &fd_layer, .fd = fd}, source);
+    return open_bottom((struct source){.name = name, .options = options, .layer = &fd_layer, .fd = fd}, source);
 }
 
 pk_error *source_open_memory(const char *name, struct span bytes, const pk_options *options, struct source **source)
 {
-    return open_bottom((struct source){name, options, &memory_layer, .memory = bytes, .size = bytes.len}, source);
+    return open_bottom(
+        (struct source){.name = name, .options = options, .layer = &memory_layer, .memory = bytes, .size = bytes.len},
+        source);
 }
 
 const char *source_cut(const struct source *source)
@@ -176,7 +180,7 @@ pk_error *source_whole(struct source *source, struct whole_file *whole)
         void *bytes = mmap(NULL, source->size, PROT_READ | PROT_WRITE, MAP_PRIVATE, source->fd, 0);
         if (bytes == MAP_FAILED)
             return error_system(PK_ERROR_INPUT, source->name, "map", errno);
-        *whole = (struct whole_file){bytes, source->size, true};
+        *whole = (struct whole_file){.at = bytes, .len = source->size, .mapped = true};
         return NULL;
     }
     AUTO(text_free) struct text bytes = {0};
@@ -189,7 +193,7 @@ pk_error *source_whole(struct source *source, struct whole_file *whole)
         TRY_ALLOC(text_reserve(&bytes, SOURCE_HEAD));
         TRY(source_read(source, bytes.at + bytes.len, SOURCE_HEAD, &got));
     }
-    *whole = (struct whole_file){bytes.at, bytes.len, false};
+    *whole = (struct whole_file){.at = bytes.at, .len = bytes.len};
     bytes = (struct text){0};
     return NULL;
 }

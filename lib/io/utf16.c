@@ -53,7 +53,7 @@ static void decoder_close(void *state)
 
 pk_error *utf16_start(struct source *source)
 {
-    static const struct layer layer = {decode, decoder_close};
+    static const struct layer layer = {.read = decode, .close = decoder_close};
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
         return error_system(PK_ERROR_INPUT, source->name, "decode UTF-16", errno);

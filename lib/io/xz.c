@@ -1,4 +1,4 @@
-/* xz and zstd, through libarchive. Only these two filters are on: others start programs, or take text for their own. */
+/* xz, through libarchive. Only this filter is on: others start programs, or take text for their own. */
 #include "io/layers.h"
 
 #include <archive.h>
@@ -34,8 +34,8 @@ static pk_error *stop(struct source *source)
     unpacker->finished = true;
     TRY_ALLOC(error || archive_errno(unpacker->archive) != ENOMEM);
     if (!error && !unpacker->drained)
-        return layer_corrupt(source, "the compressed stream", reason ? reason : "bad data");
-    source->cut = "the compressed stream";
+        return layer_corrupt(source, "the xz stream", reason ? reason : "bad data");
+    source->cut = "the xz stream";
     return error;
 }
 
@@ -55,9 +55,9 @@ static void unpacker_close(void *state)
     free(unpacker);
 }
 
-pk_error *xz_zstd_start(struct source *source)
+pk_error *xz_start(struct source *source)
 {
-    static const struct layer layer = {unpack, unpacker_close};
+    static const struct layer layer = {.read = unpack, .close = unpacker_close};
     struct unpacker *unpacker = calloc(1, sizeof *unpacker);
     source->layer = &layer;
     source->state = unpacker;
@@ -66,9 +66,7 @@ pk_error *xz_zstd_start(struct source *source)
     TRY_ALLOC(archive);
     unpacker->below = source->below;
     /* ARCHIVE_WARN would mean that libarchive was built without the library, and would run a program instead. */
-    struct span head;
-    TRY(source_head(source->below, &head));
-    if ((*head.at == '\xFD' ? archive_read_support_filter_xz : archive_read_support_filter_zstd)(archive) != ARCHIVE_OK)
+    if (archive_read_support_filter_xz(archive) != ARCHIVE_OK)
         return errorf(PK_ERROR_INPUT, "%s: this libarchive cannot decompress it; unpack it first", source->name);
     TRY_ALLOC(archive_read_support_format_raw(archive) == ARCHIVE_OK &&
               archive_read_support_format_empty(archive) == ARCHIVE_OK);
