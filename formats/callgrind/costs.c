@@ -1,5 +1,6 @@
 #include "formats/callgrind/costs.h"
 
+#include "formats/callgrind/line_costs.h"
 #include "formats/callgrind/names.h"
 #include "formats/callgrind/omitted.h"
 #include "formats/callgrind/scan.h"
@@ -63,20 +64,6 @@ static size_t add_derived(struct callgrind *reader, int64_t *costs, size_t count
     return reader->event_count;
 }
 
-static void charge_line(struct callgrind *reader, const int64_t *costs, size_t count)
-{
-    struct builder *builder = reader->builder;
-    struct source_line place = {.item = reader->function,
-                                .file = reader->file,
-                                .line = (uint32_t)amount_min(amount_max(reader->line, 0), UINT32_MAX)};
-    if (memcmp(&place, &reader->last_line, sizeof place) != 0) {
-        reader->last_line = place;
-        reader->last_line_id = builder_line(builder, place);
-    }
-    for (size_t i = 0; i < count; i++)
-        builder_line_cost(builder, reader->metrics[i], reader->last_line_id, costs[i]);
-}
-
 /* An fn= with no cost line after it only defines an id, so a function counts from its first cost line. */
 static void enter_function(struct callgrind *reader, int64_t line)
 {
@@ -86,6 +73,7 @@ static void enter_function(struct callgrind *reader, int64_t line)
     bool in_own_file = reader->file == builder_facts(builder)->items.at[reader->function].file;
     builder_mark_item(builder, reader->function, ITEM_DEFINED,
                       in_own_file && line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0);
+    reader->host_line = 0;
     reader->entered = reader->part.has_body = true;
 }
 
@@ -96,6 +84,8 @@ static void charge_call(struct callgrind *reader, int64_t line, size_t count)
     uint32_t arc = builder_arc(builder, reader->function, reader->callee, reader->calls);
     for (size_t i = producer->first_event_not_in_calls; i < count; i++)
         builder_arc_cost(builder, reader->metrics[i], arc, reader->costs[i]);
+    if (reader->keeps_lines)
+        callgrind_charge_call_site(reader, arc, line, reader->costs, count);
     if (producer->root_without_lines && count)
         omitted_add_call(reader, reader->costs[0]);
     reader->line = producer->calls_keep_position ? reader->line : line;
@@ -112,7 +102,7 @@ static void charge_self(struct callgrind *reader, int64_t line, size_t count)
         builder_self_cost(builder, reader->metrics[i], reader->function, costs[i]);
     }
     if (count && reader->keeps_lines)
-        charge_line(reader, costs, count);
+        callgrind_charge_line(reader, line, costs, count);
 }
 
 const char *callgrind_cost_line(struct callgrind *reader, const char *at)
@@ -199,10 +189,8 @@ const char *callgrind_known_lines(struct callgrind *reader, const char *at, cons
         at += len;
         line = (line & known->kept) + known->step;
         sum += known->cost;
-        if (keeps_lines && known->cost) {
-            reader->line = line;
-            charge_line(reader, (int64_t[]){known->cost}, 1);
-        }
+        if (keeps_lines && known->cost)
+            callgrind_charge_line(reader, line, (int64_t[]){known->cost}, 1);
     }
     reader->line = line;
     reader->lines.number += count;

@@ -3,6 +3,8 @@
 #include "formats/callgrind/events.h"
 #include "formats/callgrind/scan.h"
 #include "formats/callgrind/totals.h"
+#include "model/call_sites.h"
+#include "model/stacks.h"
 
 enum { MOST_DESCRIPTION = 1000 };
 
@@ -14,13 +16,22 @@ static void describe(struct callgrind *reader, struct input more)
 /* The files of one run have one process id, and differ in their first part. */
 static void give_part(struct callgrind *reader)
 {
+    struct builder *builder = reader->builder;
     const struct part *part = &reader->part;
     if (!reader->has_parts && reader->pid)
         describe(reader, (struct input){.pid = (uint32_t)reader->pid,
                                         .piece = (uint64_t)part->number << 32 | (uint64_t)part->thread});
     reader->has_parts = true;
-    for (size_t i = 0; i < reader->event_count; i++)
-        builder_whole(reader->builder, reader->input, reader->metrics[i], reader->sums[i]);
+    struct thread thread = {.input = reader->input,
+                            .pid = reader->pid ? (uint32_t)reader->pid : NO_THREAD_ID,
+                            .tid = part->thread ? (uint32_t)part->thread : NO_THREAD_ID};
+    uint32_t id = builder_profile_part(builder, (struct profile_part){.thread = builder_thread(builder, thread),
+                                                                      .number = (uint32_t)part->number,
+                                                                      .trigger = part->trigger});
+    for (size_t i = 0; i < reader->event_count; i++) {
+        builder_whole(builder, reader->input, reader->metrics[i], reader->sums[i]);
+        builder_part_cost(builder, id, reader->metrics[i], reader->sums[i]);
+    }
 }
 
 static void end_part(struct callgrind *reader)

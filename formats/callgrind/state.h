@@ -92,6 +92,7 @@ struct callgrind {
     bool keeps_lines;
     struct source_line last_line;
     uint32_t last_line_id;
+    uint32_t host_line; /* the latest in the function's own file, or 0 */
 };
 
 /* The producer, as far as the file has shown it. Cachegrind's files have no creator, no calls and no numbered names. */
