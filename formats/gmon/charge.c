@@ -1,19 +1,12 @@
 /* From addresses to functions and lines. */
-#include "formats/gmon/callers.h"
+#include "formats/gmon/arcs.h"
 #include "symbols/demangle.h"
-
-/* Every call to a function has one address, and hashing that is quicker than searching the symbols. */
-struct callee {
-    uint64_t address;
-    size_t symbol;
-};
 
 /* Turns the addresses of one profile into items. */
 struct resolver {
     struct builder *builder;
     struct program *program;
     struct text scratch;
-    SET(struct callee, 2) callees;
 };
 
 uint32_t overhead_flag(struct span name, bool ndk)
@@ -50,14 +43,19 @@ static uint32_t new_item(struct resolver *resolver, size_t at)
     return program->items.at[at] = item.serial ? builder_item(builder, item) : id;
 }
 
-static uint32_t item_of(struct resolver *resolver, size_t at)
+static uint32_t no_function(struct resolver *resolver)
 {
-    if (at < resolver->program->items.len)
-        return resolver->program->items.at[at] ? resolver->program->items.at[at] : new_item(resolver, at);
     return builder_item(resolver->builder, (struct item){.kind = ITEM_FUNCTION,
                                                          .name = builder_string(resolver->builder, "[no function]"),
                                                          .object = resolver->program->object,
                                                          .flags = ITEM_DEFINED});
+}
+
+static inline uint32_t item_of(struct resolver *resolver, size_t at)
+{
+    if (at >= resolver->program->items.len)
+        return no_function(resolver);
+    return resolver->program->items.at[at] ? resolver->program->items.at[at] : new_item(resolver, at);
 }
 
 static int64_t overlap(struct bin bin, uint64_t start, uint64_t end)
@@ -95,7 +93,7 @@ static void charge_bin(struct resolver *resolver, struct bin bin, int64_t time)
     for (; end < binary->symbols.len && symbols[end].start / 2 < bin.end; end++)
         apportioner.weight += overlap(bin, symbols[end].start, symbols[end].end);
     if (!apportioner.weight)
-        builder_self_cost(builder, METRIC_TIME, item_of(resolver, SIZE_MAX), time);
+        builder_self_cost(builder, METRIC_TIME, no_function(resolver), time);
     for (size_t at = first; at < end; at++) {
         int64_t width = overlap(bin, symbols[at].start, symbols[at].end), share = apportion(&apportioner, width);
         if (!share)
@@ -105,20 +103,6 @@ static void charge_bin(struct resolver *resolver, struct bin bin, int64_t time)
         builder_self_cost(builder, METRIC_TIME, item, share);
         charge_lines(resolver, item, (struct bin){.start = start, .end = start + (uint64_t)width}, share);
     }
-}
-
-/* The position of the function that holds the address, or SIZE_MAX. */
-static size_t callee_at(struct resolver *resolver, uint64_t address)
-{
-    const struct binary *binary = resolver->program->binary;
-    struct callee callee = {.address = address};
-    uint32_t id = set_find(&resolver->callees, &callee);
-    if (id)
-        return resolver->callees.at[id].symbol;
-    size_t at = binary_symbol_from(binary, address);
-    callee.symbol = at < binary->symbols.len && binary->symbols.at[at].start <= address ? at : SIZE_MAX;
-    builder_allocated(resolver->builder, set_add(&resolver->callees, &callee) != 0);
-    return callee.symbol;
 }
 
 static void add_samples(struct resolver *resolver, const struct gmon *gmon, uint64_t bias, int64_t rate)
@@ -139,17 +123,16 @@ static void add_samples(struct resolver *resolver, const struct gmon *gmon, uint
 static void add_calls(struct resolver *resolver, const struct gmon *gmon, uint64_t bias)
 {
     struct builder *builder = resolver->builder;
-    AUTO(caller_search_free)
-    struct caller_search search = {.gmon = gmon, .binary = resolver->program->binary, .bias = bias};
+    AUTO(vec_free) VEC(struct arc_ends) ends = {0};
+    if (!builder_allocated(builder, vec_reserve(&ends, gmon->arcs.len + 1) &&
+                                        gmon_find_arc_ends(gmon, resolver->program->binary, bias, ends.at)))
+        return;
     builder_expect_arcs(builder, gmon->arcs.len);
     for (size_t i = 0; i < gmon->arcs.len && !builder_failed(builder); i++) {
-        const struct gmon_arc *arc = &gmon->arcs.at[i];
-        size_t callee = callee_at(resolver, arc->self - bias);
-        uint32_t from = item_of(resolver, find_caller(&search, arc, callee)), to = item_of(resolver, callee);
-        if (builder_fits(builder, arc->count <= INT64_MAX))
-            builder_arc(builder, from, to, (int64_t)arc->count);
+        uint32_t caller = item_of(resolver, ends.at[i].caller), callee = item_of(resolver, ends.at[i].callee);
+        if (builder_fits(builder, gmon->arcs.at[i].count <= INT64_MAX))
+            builder_arc(builder, caller, callee, (int64_t)gmon->arcs.at[i].count);
     }
-    builder_allocated(builder, !search.out_of_memory);
 }
 
 /* What the figures cannot be trusted for. It is said once for each binary. */
@@ -177,6 +160,5 @@ pk_error *gmon_charge(struct reading *reading, const struct gmon *gmon, struct p
     add_samples(&resolver, gmon, bias, reading->options->rate);
     add_calls(&resolver, gmon, bias);
     text_free(&resolver.scratch);
-    set_free(&resolver.callees);
     return error_at(builder_check(reading->builder), "%s", gmon->path);
 }
