@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 # One at a time: asked for together, each is looked for in the others' directories too, where an older one may be.
 add_library(PkgConfig::PROFKIT_NEEDED INTERFACE IMPORTED)
 set(needed_static_flags)
-foreach(module sqlite3>=3.35 libcgraph libelf zlib libarchive libxml-2.0 yajl)
+foreach(module sqlite3>=3.35 libcgraph libelf zlib libzstd libarchive libxml-2.0 yajl)
     string(REGEX MATCH "^[a-z]+" name ${module})
     pkg_check_modules(PROFKIT_${name} REQUIRED IMPORTED_TARGET ${module})
     target_link_libraries(PkgConfig::PROFKIT_NEEDED INTERFACE PkgConfig::PROFKIT_${name})
