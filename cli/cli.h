@@ -28,8 +28,9 @@ enum group {
     GROUP_GRAPH = 1 << 12,
     GROUP_COMPARE = 1 << 13,
     GROUP_TO = 1 << 14,
-    GROUP_IMPORT = 1 << 15,
+    GROUP_LABEL = 1 << 15,
     GROUP_RUNS = 1 << 16,
+    GROUP_LAST = 1 << 30,
 };
 
 struct option_entry {
@@ -75,7 +76,7 @@ struct invocation {
     const char *format; /* of tables: from --csv and its like, or NULL */
     const char *output; /* of -o */
     const char *view, *color, *label, *delete_run;
-    bool has_gate, wants_flame, wants_help, wants_version;
+    bool has_gate, prunes, wants_flame, wants_help, wants_version;
 };
 
 enum status parse_arguments(int count, char **arguments, struct invocation *invocation);

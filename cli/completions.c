@@ -1,6 +1,7 @@
 /* Completions for bash, zsh and fish. */
 #include "help.h"
 #include "messages.h"
+#include "output.h"
 
 #include <string.h>
 
@@ -164,9 +165,7 @@ enum status run_completions(struct invocation *invocation)
     for (size_t i = 0; invocation->operand_count == 1 && i < COUNT_OF(kinds); i++)
         if (strcmp(invocation->operands[0], kinds[i].name) == 0) {
             kinds[i].print();
-            return fflush(stdout) == 0 && !ferror(stdout)
-                       ? STATUS_DONE
-                       : fail(STATUS_FAILED, "standard output: cannot write; check the room on the disk");
+            return output_finish_printed();
         }
     return fail(STATUS_USAGE, "completions takes bash, zsh, fish or man");
 }

@@ -1,6 +1,7 @@
 #include "help.h"
 
 #include "messages.h"
+#include "output.h"
 
 #include <string.h>
 
@@ -108,5 +109,5 @@ enum status run_help(struct invocation *invocation)
     if (!command)
         return fail(STATUS_USAGE, "unknown command '%s'; profkit --help lists them", name);
     print_help(command, stdout);
-    return STATUS_DONE;
+    return output_finish_printed();
 }

@@ -55,12 +55,10 @@ enum status load_inputs(const struct invocation *invocation, int first, const ch
     return fail_with(error);
 }
 
-static enum status load_side(const struct invocation *invocation, int first, int end, const char *want,
-                             pk_profile ***profiles, size_t *count)
+static enum status load_side(pk_loader *loader, pk_profile ***profiles, size_t *count)
 {
-    pk_loader *loader = NULL;
     pk_profile *profile = NULL;
-    pk_error *error = start_loader(invocation, first, end, want, &loader);
+    pk_error *error = NULL;
     while (!error && !(error = pk_loader_next(loader, &profile)) && profile) {
         pk_profile **grown = realloc(*profiles, (*count + 1) * sizeof(pk_profile *));
         if (!grown)
@@ -71,12 +69,12 @@ static enum status load_side(const struct invocation *invocation, int first, int
     }
     enum status status = profile ? fail(STATUS_FAILED, "out of memory") : fail_with(error);
     pk_profile_free(profile);
-    pk_loader_free(loader);
     return status;
 }
 
-enum status load_sides(struct invocation *invocation, const char *want, struct sides *sides)
+enum status start_sides(struct invocation *invocation, pk_loader *loaders[2])
 {
+    const char *want = invocation->view ? invocation->view : "natural";
     int split = invocation->to ? invocation->to_position : 1;
     if (invocation->to ? split == 0 : invocation->operand_count != 2)
         return fail(STATUS_USAGE, "a comparison takes OLD NEW, or OLD... --to NEW...");
@@ -86,10 +84,20 @@ enum status load_sides(struct invocation *invocation, const char *want, struct s
                 (size_t)(invocation->operand_count++ - split) * sizeof *operands);
         operands[split] = (char *)invocation->to;
     }
-    enum status status = load_side(invocation, 0, split, want, &sides->profiles[0], &sides->counts[0]);
-    return status
-               ? status
-               : load_side(invocation, split, invocation->operand_count, want, &sides->profiles[1], &sides->counts[1]);
+    pk_error *error = start_loader(invocation, 0, split, want, &loaders[0]);
+    return fail_with(error ? error : start_loader(invocation, split, invocation->operand_count, want, &loaders[1]));
+}
+
+enum status load_sides(struct invocation *invocation, struct sides *sides)
+{
+    pk_loader *loaders[2] = {0};
+    enum status status = start_sides(invocation, loaders);
+    for (size_t side = 0; side < COUNT_OF(loaders); side++) {
+        if (!status)
+            status = load_side(loaders[side], &sides->profiles[side], &sides->counts[side]);
+        pk_loader_free(loaders[side]);
+    }
+    return status;
 }
 
 void sides_free(struct sides *sides)

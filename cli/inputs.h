@@ -10,12 +10,15 @@ enum status load_inputs(const struct invocation *invocation, int first, const ch
 /* Whether standard input is a pipe or a file, and is not empty. It waits until that is known. */
 bool stdin_has_input(void);
 
+/* Takes OLD NEW, or OLD... --to NEW..., and makes a loader for each side. Free them after a failure too. */
+enum status start_sides(struct invocation *invocation, pk_loader *loaders[2]);
+
 /* The repetitions of the two sides of a comparison. */
 struct sides {
     pk_profile **profiles[2];
     size_t counts[2];
 };
 
-/* Takes OLD NEW, or OLD... --to NEW... Free the sides after a failure too. */
-enum status load_sides(struct invocation *invocation, const char *want, struct sides *sides);
+/* The same, but it loads them all. */
+enum status load_sides(struct invocation *invocation, struct sides *sides);
 void sides_free(struct sides *sides);

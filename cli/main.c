@@ -48,14 +48,13 @@ static enum status run(int count, char **arguments, struct invocation *invocatio
     pk_options_on_progress(invocation->options, on_progress, NULL);
     if ((status = parse_arguments(count, arguments, invocation)))
         return status;
+    bool informs = invocation->wants_version || invocation->wants_help;
+    output_start(informs ? NULL : invocation->output);
     if (invocation->wants_version)
         printf("profkit %s\n", pk_version());
     else if (invocation->wants_help)
         print_help(invocation->command, stdout);
-    if (invocation->wants_version || invocation->wants_help)
-        return STATUS_DONE;
-    output_start(invocation->output);
-    return invocation->command->run(invocation);
+    return informs ? output_finish_printed() : invocation->command->run(invocation);
 }
 
 int main(int count, char **arguments)

@@ -96,6 +96,13 @@ enum status output_finish(pk_error *error)
                 name ? name : "standard output", strerror(failure));
 }
 
+enum status output_finish_printed(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        failure = errno ? errno : EIO;
+    return output_finish(NULL);
+}
+
 bool output_is_input(const char *path)
 {
     struct stat output, input;

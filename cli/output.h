@@ -13,6 +13,9 @@ int output_write(void *context, const void *bytes, size_t size);
 /* Takes the result of the writing. Puts the file in place if that is NULL, and otherwise removes it. */
 enum status output_finish(pk_error *error);
 
+/* The same for what was printed to standard output with stdio. */
+enum status output_finish_printed(void);
+
 /* Prints an error if the output is this file. */
 bool output_is_input(const char *path);
 

@@ -62,7 +62,7 @@ static pk_error *write_page(const struct invocation *invocation, pk_profile *pro
 static enum status report_comparison(struct invocation *invocation)
 {
     struct sides sides = {0};
-    enum status status = load_sides(invocation, invocation->view ? invocation->view : "natural", &sides);
+    enum status status = load_sides(invocation, &sides);
     if (!status)
         status = output_finish(pk_report_diff(sides.profiles[0], sides.counts[0], sides.profiles[1], sides.counts[1],
                                               invocation->options, output_write, NULL));

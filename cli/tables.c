@@ -83,15 +83,13 @@ enum status run_view(struct invocation *invocation)
 
 enum status run_diff(struct invocation *invocation)
 {
-    struct sides sides = {0};
+    pk_loader *sides[2] = {0};
     pk_table *table;
     enum status status = choose_layout(invocation);
-    if (!status && !(status = load_sides(invocation, invocation->view ? invocation->view : "natural", &sides)))
-        status = show(invocation,
-                      pk_diff(sides.profiles[0], sides.counts[0], sides.profiles[1], sides.counts[1],
-                              invocation->options, &table),
-                      &table);
-    sides_free(&sides);
+    if (!status && !(status = start_sides(invocation, sides)))
+        status = show(invocation, pk_diff_loaders(sides[0], sides[1], invocation->options, &table), &table);
+    pk_loader_free(sides[0]);
+    pk_loader_free(sides[1]);
     return status;
 }
 
@@ -117,11 +115,24 @@ static enum status take_store(struct invocation *invocation)
     return error ? fail_with(error) : choose_layout(invocation);
 }
 
+static enum status prune(const struct invocation *invocation)
+{
+    size_t deleted;
+    if (invocation->delete_run)
+        return fail(STATUS_USAGE, "--keep and --delete cannot both be given; give one");
+    enum status status = fail_with(pk_store_prune(invocation->options, &deleted));
+    if (!status)
+        print_note("deleted %zu run%s", deleted, deleted == 1 ? "" : "s");
+    return status;
+}
+
 enum status run_runs(struct invocation *invocation)
 {
     const char *run = invocation->delete_run;
     pk_table *table;
     enum status status = take_store(invocation);
+    if (!status && invocation->prunes)
+        return prune(invocation);
     if (status || !run)
         return status ? status : show(invocation, pk_store_runs(invocation->options, &table), &table);
     run += *run == '@';

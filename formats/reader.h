@@ -53,6 +53,7 @@ struct reading {
     unsigned details;
     struct binaries *binaries; /* the load's; see binaries.h */
     void **kept;               /* the reader's own, across the inputs of one load */
+    bool stops_early;          /* a reader that finds nothing may say that the file ends before it should */
     const char *hint;          /* a reader that finds nothing may say why, in static text */
 };
 

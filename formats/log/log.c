@@ -17,6 +17,8 @@ struct reader_state {
     size_t listener_count;
     struct arena states;
     bool saw_skipped_task, saw_compiler_task;
+    uint64_t open_task_line; /* the latest task header that no BUILD line has followed, or 0 */
+    bool failed;
     int64_t elapsed;
 };
 
@@ -48,15 +50,29 @@ static bool task_header(struct reader_state *reader, struct span line)
         return false;
     reader->saw_skipped_task |= skipped;
     reader->saw_compiler_task |= !skipped && !idle && (span_find(line, ":link") || span_find(line, ":compile"));
+    reader->open_task_line = reader->log.lines.number;
     pending_switch_task(&reader->log.pending, line);
     return true;
 }
 
-/* "BUILD SUCCESSFUL in 1h 2m 3s" */
+/* How Ninja and Make end a build that failed. */
+static bool is_failure(struct span line)
+{
+    struct span tool = span_until(&line, ':');
+    if (span_is(tool, "ninja"))
+        return span_starts(line, " build stopped");
+    return (span_starts(tool, "make") || span_starts(tool, "gmake")) && span_starts(line, " *** ");
+}
+
+/* "BUILD SUCCESSFUL in 1h 2m 3s", which before Gradle 4 has no time. */
 static bool build_result(struct reader_state *reader, struct span line)
 {
-    if (!span_take(&line, "BUILD SUCCESSFUL in ") && !span_take(&line, "BUILD FAILED in "))
+    bool failed = span_take(&line, "BUILD FAILED");
+    reader->failed |= failed || is_failure(line);
+    if (!failed && !span_take(&line, "BUILD SUCCESSFUL"))
         return false;
+    reader->open_task_line = 0;
+    span_take(&line, " in ");
     int64_t number;
     for (struct span word; (word = span_word(&line)).len && span_take_number(&word, &number) && number < 100000;) {
         int64_t unit = span_is(word, "h") ? 3600000 : span_is(word, "m") ? 60000 : span_is(word, "s") ? 1000 : 1;
@@ -78,6 +94,23 @@ static void take_lines(struct reader_state *reader, struct span *block)
         build_result(reader, line);
 }
 
+static void account_for_build(struct reader_state *reader)
+{
+    struct log *log = &reader->log;
+    log->reading->stops_early = reader->open_task_line != 0;
+    for (size_t format = 0; format < FORMATS; format++) {
+        if (!log->inputs[format] || !(formats[format].contents & CONTENT_BUILD))
+            continue;
+        if (reader->failed)
+            builder_gap(log->builder, log->inputs[format], GAP_FAILED);
+        if (reader->open_task_line)
+            log_warn(
+                log, log->inputs[format], reader->open_task_line,
+                "no BUILD SUCCESSFUL or BUILD FAILED line follows this task, so the log is cut short and its times "
+                "are too low; save all of Gradle's output, with 2>&1");
+    }
+}
+
 static void end_log(struct reader_state *reader)
 {
     struct log *log = &reader->log;
@@ -88,6 +121,7 @@ static void end_log(struct reader_state *reader)
     pending_finish(&log->pending, phases);
     if (phases && reader->elapsed)
         builder_describe(log->builder, phases, (struct input){.elapsed = reader->elapsed});
+    account_for_build(reader);
     if (reader->saw_skipped_task && !reader->saw_compiler_task && !log->reading->hint)
         log->reading->hint = "every compiler task was up to date or came from the cache, and so printed nothing; force "
                              "a run with --rerun-tasks --no-build-cache, and keep -Xprofile-phases on";

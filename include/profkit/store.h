@@ -12,12 +12,18 @@ extern "C" {
  * another thread or process is writing, and closes it. A file that is no store, or is one of a later format, is
  * PK_ERROR_INPUT and is never written to. */
 
-/* Saves a profile as a run, under the "label" option, and makes the store if need be. The run lands whole or not at
- * all. The profile must have been loaded without pk_loader_want(). `id` may be NULL. */
+/* Saves a profile as a run, under the "label" and "tag" options, and makes the store if need be. The run lands whole or
+ * not at all. The profile must have been loaded without pk_loader_want(). `id` may be NULL. */
 PK_API pk_error *pk_store_save(pk_profile *profile, const pk_options *options, int64_t *id);
 
 /* Deletes the run with this id, or every run with this label. It is PK_ERROR_INPUT if there is none. */
 PK_API pk_error *pk_store_delete(const char *run, const pk_options *options);
+
+/* The functions that follow see the runs that the "label", "tag" and "last" options choose, which by default are all.
+ */
+
+/* Deletes all but the latest few, as many as the "keep" option says. `deleted` may be NULL. */
+PK_API pk_error *pk_store_prune(const pk_options *options, size_t *deleted);
 
 /* Lists the runs, oldest first. */
 PK_API pk_error *pk_store_runs(const pk_options *options, pk_table **table);

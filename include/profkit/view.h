@@ -18,9 +18,14 @@ typedef enum pk_type { PK_UNKNOWN = 0, PK_INTEGER = 1, PK_REAL = 2, PK_TEXT = 3 
 PK_API pk_error *pk_view(pk_profile *profile, const char *view, const pk_options *options, pk_table **table);
 
 /* Compares two sides, each of one or more repetitions, in the view that the "view" option names or else the natural
- * one. Errors are those of pk_view(). */
+ * one. Profiles that show themselves to be threads of one run, or different work, are added up. Errors are those of
+ * pk_view(). */
 PK_API pk_error *pk_diff(pk_profile *const *before, size_t before_count, pk_profile *const *after, size_t after_count,
                          const pk_options *options, pk_table **table);
+
+/* The same for the repetitions that pk_loader_next() would give. It holds one at a time, so memory follows the rows and
+ * not the number of files. Afterwards the loaders can only be freed. */
+PK_API pk_error *pk_diff_loaders(pk_loader *before, pk_loader *after, const pk_options *options, pk_table **table);
 
 /* Lists what the library knows. `topic` is "views" (name, keys), "formats" (name, view), "commands" for the
  * help of each view (name, summary, examples, options, alias), or the name of a view, "diff", "runs" or "history"

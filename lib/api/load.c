@@ -1,4 +1,6 @@
-/* The loader's functions that need to know the families and their views. */
+/* The functions that join a loader to the families, their views and their comparison. */
+#include "base/c_locale.h"
+#include "compare/diff.h"
 #include "families/catalog.h"
 #include "load/loader.h"
 #include "query/view.h"
@@ -30,4 +32,22 @@ pk_error *pk_loader_want(pk_loader *loader, const char *view)
     requirement.details |= details_of_key(&profkit_catalog, loader_options(loader)->by);
     loader_require(loader, requirement);
     return NULL;
+}
+
+static pk_error *read_side(void *loader, struct pairing *pairing, enum side side)
+{
+    for (;;) {
+        AUTO(profile_release) pk_profile *profile = NULL;
+        TRY(pk_loader_next(loader, &profile));
+        if (!profile)
+            return NULL;
+        TRY(pairing_add(pairing, side, profile));
+    }
+}
+
+pk_error *pk_diff_loaders(pk_loader *before, pk_loader *after, const pk_options *options, pk_table **table)
+{
+    *table = NULL;
+    USE_C_LOCALE;
+    return diff_sides(read_side, (void *[]){before, after}, options_or_defaults(options), table);
 }

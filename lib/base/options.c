@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum kind { SWITCH, COUNT, POSITIVE, PERCENT, STRING, LIST, COMMAS, PATTERN, ALL_OF, ANY_OF };
+enum kind { SWITCH, COUNT, POSITIVE, PERCENT, STRING, LIST, SETTINGS, COMMAS, PATTERN, ALL_OF, ANY_OF };
 
 #define FIELD(name) .offset = offsetof(pk_options, name), .size = sizeof(((pk_options *)0)->name)
 
@@ -35,8 +35,10 @@ static const struct option {
     {.name = "hide", .kind = PATTERN, FIELD(hide), .derives = true},
     {.name = "ignore", .kind = PATTERN, FIELD(ignore)},
     {.name = "inclusive", .kind = SWITCH, FIELD(inclusive)},
+    {.name = "keep", .kind = COUNT, FIELD(keep)},
     {.name = "keep-contexts", .kind = SWITCH, FIELD(keep_contexts), .derives = true},
     {.name = "label", .kind = STRING, FIELD(label)},
+    {.name = "last", .kind = POSITIVE, FIELD(last)},
     {.name = "match", .kind = PATTERN, FIELD(match)},
     {.name = "metric", .kind = STRING, FIELD(metric), .derives = true},
     {.name = "min-edge", .kind = PERCENT, FIELD(min_edge)},
@@ -48,6 +50,7 @@ static const struct option {
     {.name = "sort", .kind = COMMAS, FIELD(sort)},
     {.name = "source-dir", .kind = LIST, FIELD(source_dirs)},
     {.name = "strict", .kind = SWITCH, FIELD(strict)},
+    {.name = "tag", .kind = SETTINGS, FIELD(tags)},
     {.name = "task", .kind = STRING, FIELD(task), .derives = true},
     {.name = "top", .kind = COUNT, FIELD(top)},
     {.name = "trend", .kind = SWITCH, FIELD(trend)},
@@ -57,7 +60,7 @@ static const struct option {
 };
 
 static const pk_options defaults = {
-    .top = NOT_GIVEN, .context = 3, .min_node = 0.5, .min_edge = 0.1, .depth = NOT_GIVEN};
+    .keep = NOT_GIVEN, .top = NOT_GIVEN, .context = 3, .min_node = 0.5, .min_edge = 0.1, .depth = NOT_GIVEN};
 
 const pk_options *options_or_defaults(const pk_options *options)
 {
@@ -85,6 +88,15 @@ void options_describe_deriving(const pk_options *options, struct text *text)
             text_put(text, *(const char *const *)field);
         text_char(text, '\0');
     }
+}
+
+bool options_change_deriving(const pk_options *options, struct span name)
+{
+    for (const struct option *option = table; option < table + COUNT_OF(table); option++)
+        if (span_is(name, option->name))
+            return option->derives && memcmp((const char *)options + option->offset,
+                                             (const char *)&defaults + option->offset, option->size) != 0;
+    return false;
 }
 
 pk_error *pk_options_new(pk_options **options)
@@ -132,12 +144,18 @@ static pk_error *set_string(pk_options *options, const struct option *option, co
     }
     if (!*value)
         return errorf(PK_ERROR_USAGE, "--%s needs a value that is not empty", option->name);
+    if (option->kind == SETTINGS && (*value == '=' || !strchr(value, '=') || strchr(value, '\n')))
+        return errorf(PK_ERROR_USAGE, "--%s takes KEY=VALUE on one line, not '%s'", option->name, value);
     if (!*field || option->kind == STRING)
         text_put(&joined, value);
     else if (option->kind == ALL_OF || option->kind == ANY_OF)
         text_printf(&joined, "(%s) %s (%s)", *field, option->kind == ALL_OF ? "AND" : "OR", value);
     else
-        text_printf(&joined, "%s%c%s", *field, option->kind == LIST ? '\n' : option->kind == COMMAS ? ',' : '|', value);
+        text_printf(&joined, "%s%c%s", *field,
+                    option->kind == PATTERN  ? '|'
+                    : option->kind == COMMAS ? ','
+                                             : '\n',
+                    value);
     const char *copy = arena_copy(&options->values, text_span(&joined));
     TRY_ALLOC(copy && !joined.failed);
     *field = copy;

@@ -12,6 +12,10 @@ struct pk_options {
     const char *debug_dirs, *source_dirs; /* one to a line */
     bool force, strict;
 
+    /* Choosing stored runs, with `label`. */
+    const char *tags; /* KEY=VALUE, one to a line */
+    int64_t last, keep;
+
     /* Deriving. */
     const char *metric, *hide, *task;
     int64_t rate;
@@ -49,6 +53,9 @@ pk_options options_unfiltered(const pk_options *options);
 
 /* Adds bytes that differ if, and only if, an option differs on which the derived tables depend. */
 void options_describe_deriving(const pk_options *options, struct text *text);
+
+/* Whether the option of this name changes what is derived, and is not at its default. */
+bool options_change_deriving(const pk_options *options, struct span name);
 
 /* Sends a note to the host. */
 void note(const pk_options *options, const char *format, ...) PRINTF_LIKE(2);

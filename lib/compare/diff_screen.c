@@ -37,6 +37,10 @@ static void format_row(pk_table *table, struct row *row, bool repeated)
     }
     if (significant.type != PK_UNKNOWN)
         table_set(table, row, "verdict", cell_text(span_of(!significant.integer ? "noise" : grew ? "grew" : "shrank")));
+    struct cell error = table_get(table, row, "sampling_error");
+    double size = cell_number(table_get(table, row, "size"));
+    if (size > 0 && size <= cell_number(error))
+        table_set(table, row, "verdict", cell_text(span_of("chance")));
     if (added || span_is(status, "removed")) {
         table_set(table, row, added ? "old" : "new", cell_text(span_of("-")));
         table_set(table, row, "change_percent", cell_text(span_of(added ? "new" : "gone")));
@@ -67,8 +71,10 @@ void diff_lay_out(pk_table *table, size_t top, bool repeated, bool adds)
         table->rows.at[0]->role = ROW_STRONG;
     screen_columns(table,
                    repeated ? "old old_range new new_range change_percent verdict name"
-                            : "old new change change_percent name",
+                            : "old new change change_percent verdict name",
                    top);
+    if (!repeated && pk_table_column(table, "verdict") != SIZE_MAX && top)
+        text_put(&table->footer, "chance: the change is within sampling error; record for longer, or several times\n");
     struct row *rest = screen_rest(table, &rows, top, kept, adds);
     if (rest && count > kept)
         table_set(table, rest, "name",

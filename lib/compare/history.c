@@ -2,8 +2,10 @@
 #include "compare/history.h"
 
 #include "compare/points.h"
+#include "compare/stored_gaps.h"
+#include "query/account.h"
 #include "query/listing.h"
-#include "query/refine.h"
+#include "store/runs.h"
 
 #include <math.h>
 
@@ -47,20 +49,34 @@ static void history_free(struct history *history)
 
 static pk_error *list_runs(struct history *history)
 {
+    AUTO(vec_free) amount_vec ids = {0};
     AUTO(db_finalize) sqlite3_stmt *run = NULL;
+    struct points *points = &history->points;
     pk_table *table = history->table;
-    pk_error *error = db_prepare(history->points.store->db, &run,
-                                 "SELECT id, families, label, time, iif(complete, 'yes', 'no') FROM run ORDER BY id");
-    while (db_next(run, &error)) {
+    TRY(store_find_runs(points->store, points->options->label, points->options, &ids));
+    pk_error *error = db_prepare(points->store->db, &run,
+                                 "SELECT id, families, label, time, iif(complete, 'yes', 'no') FROM run WHERE id = ?");
+    for (size_t i = 0; !error && i < ids.len; i++, sqlite3_reset(run)) {
+        sqlite3_bind_int64(run, 1, ids.at[i]);
+        if (!db_next(run, &error))
+            continue;
         struct row *row = table_new_row(table, &history->runs, ROW_DATA);
-        TRY_ALLOC(row && vec_push(&history->points.runs,
-                                  (struct followed_run){.id = db_amount(run, 0), .contents = db_id(run, 1)}));
+        TRY_ALLOC(row && vec_push(&points->runs, (struct followed_run){.id = ids.at[i], .contents = db_id(run, 1)}));
         row->cells[RUN] = owned_cell(table, run, 0);
         row->cells[LABEL] = owned_cell(table, run, 2);
         row->cells[TIME] = owned_cell(table, run, 3);
         row->cells[COMPLETE] = owned_cell(table, run, 4);
     }
     return error ? error : table_check(table);
+}
+
+/* The position of the latest run before `end` that has anything for the view, or SIZE_MAX. */
+static size_t latest_with_view(const struct points *points, size_t end)
+{
+    unsigned contents = view_requirement(points->store->catalog, points->choice).contents;
+    while (end-- && !(points->runs.at[end].contents & contents))
+        ;
+    return end;
 }
 
 static struct series_end *find_end(const struct history *history, const struct point *point)
@@ -121,6 +137,8 @@ static pk_error *add_row(struct history *history, const struct point *point)
     if (end && !isnan(point->value - end->point->value))
         row->cells[CHANGE_PERCENT] =
             compared_percent(cell_number(compared_figure(point->value - end->point->value)), end->point->value);
+    else if (!end && history->points.picks && latest_with_view(&history->points, point->run) != SIZE_MAX)
+        row->cells[CHANGE_PERCENT] = compared_percent(point->value, 0); /* it was added */
     return set_end(history, point, point);
 }
 
@@ -154,11 +172,30 @@ static pk_error *choose_view(struct points *points)
     const struct catalog *catalog = points->store->catalog;
     const pk_options *options = points->options;
     unsigned latest = points->runs.len ? points->runs.at[points->runs.len - 1].contents : 0;
-    TRY(view_find(catalog, options->view ? options->view : natural_view(catalog, latest), options->by,
-                  &points->choice));
-    if (options->metric && !span_among(span_of("metric"), points->choice.view->options))
-        return errorf(PK_ERROR_USAGE, "--metric has no effect on %s; leave it out, or name another view with --view",
-                      points->choice.view->name);
+    return view_find(catalog, options->view ? options->view : natural_view(catalog, latest), options->by,
+                     &points->choice);
+}
+
+/* A gate is there for the latest run, so the earlier ones alone cannot make it pass. The points are by run. */
+static pk_error *prepare_gate(struct history *history, struct refining *refining)
+{
+    const struct points *points = &history->points;
+    const struct view *view = points->choice.view;
+    size_t latest = latest_with_view(points, points->runs.len);
+    const struct point *last = &points->found.at[points->found.len - 1];
+    for (size_t i = 0; latest != SIZE_MAX && i <= latest; i++) {
+        if (i == latest)
+            table_mark_baseline(history->table);
+        TRY(table_add_stored_gaps(history->table, points->store, points->runs.at[i].id,
+                                  view_requirement(points->store->catalog, points->choice).contents));
+    }
+    refining->gap_matters = view->gap_matters;
+    refining->unmeasured = !points->picks && last->value == 0 && !view->may_be_empty && !view->may_total_zero;
+    if (latest != SIZE_MAX && last->run != latest && !view->may_be_empty)
+        refining->undecided =
+            table_printf(history->table, "the latest run, @%lld, has no such row; check --name, --match and --metric",
+                         (long long)points->runs.at[latest].id)
+                .text;
     return NULL;
 }
 
@@ -181,7 +218,8 @@ pk_error *history_of(const struct catalog *catalog, const pk_options *options, p
                       store.path, view);
     TRY(add_rows(&history));
     text_printf(&history.table->heading, "%s: %s through the runs", store.path, view);
-    pk_options rest = *options;
-    rest.names = rest.match = rest.exclude = NULL;
-    return listing_finish(&history.table, &rest, "run label time value change_percent name", table);
+    struct refining refining = {.picked = true};
+    if (options->fail_if)
+        TRY(prepare_gate(&history, &refining));
+    return listing_finish(&history.table, options, refining, "run label time value change_percent name", table);
 }

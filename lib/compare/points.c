@@ -39,15 +39,22 @@ static pk_error *add_if_picked(struct points *points, struct rule *rule, const p
     return add_point(points, run, compared, whole);
 }
 
+/* Runs are followed as they were stored, so no other option has a say in their rows. */
+static pk_options options_followed(const pk_options *given)
+{
+    pk_options options = *options_or_defaults(NULL);
+    options.metric = given->metric;
+    options.by = given->by;
+    options.inclusive = given->inclusive;
+    return options;
+}
+
 /* The plain way: the run is replayed, and its rows are those that diff would compare. */
 static pk_error *add_replayed(struct points *points, uint32_t run)
 {
     AUTO(profile_release) pk_profile *profile = NULL;
     AUTO(comparable_free) struct comparable fetched = {0};
-    pk_options options = *options_or_defaults(NULL);
-    options.metric = points->options->metric;
-    options.by = points->options->by;
-    options.inclusive = points->options->inclusive;
+    pk_options options = options_followed(points->options);
     TRY(store_load_run(points->store, points->runs.at[run].id, &profile));
     pk_error *error = comparable_fetch(&fetched, profile, points->choice.view->name, &options);
     if (error && options.metric && points->choice.view->has_events && pk_error_code(error) == PK_ERROR_USAGE) {
@@ -133,9 +140,10 @@ pk_error *points_find(struct points *points)
 {
     AUTO(rule_free) struct rule rule = {0};
     unsigned contents = view_requirement(points->store->catalog, points->choice).contents;
+    pk_options following = options_followed(points->options);
     points->picks = points->options->names || points->options->match;
     TRY(name_filter_start(&points->filter, points->options));
-    TRY(rule_start(&rule, points->choice, points->options));
+    TRY(rule_start(&rule, points->store->catalog, points->choice, NULL, &following));
     if (points->runs.len && is_stored(points)) {
         TRY(read_bases(points));
         TRY(points->picks ? add_stored_rows(points, &rule) : NULL);

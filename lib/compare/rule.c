@@ -1,30 +1,55 @@
 #include "compare/rule.h"
 
+#include "model/combining.h"
 #include "query/columns.h"
 #include "table/names.h"
 
 #include <math.h>
 
+static bool has_column(const struct grouping *grouping, struct span name)
+{
+    return span_among(name, grouping->shown) || (grouping->extra && span_among(name, grouping->extra));
+}
+
 /* Those of the list that the grouping has, each once. */
 static void add_columns(struct rule *rule, const char *list)
 {
-    const struct grouping *grouping = rule->grouping;
     for (struct span rest = span_of(list ? list : ""), name; (name = take_listed(&rest)).len;)
-        if ((span_among(name, grouping->shown) || (grouping->extra && span_among(name, grouping->extra))) &&
-            !span_among(name, text_string(&rule->columns))) {
+        if (has_column(rule->grouping, name) && !span_among(name, text_string(&rule->columns))) {
             text_separate(&rule->columns, " ");
             text_add(&rule->columns, name);
         }
 }
 
-pk_error *rule_start(struct rule *rule, struct view_choice choice, const pk_options *options)
+/* The column of counts, such as `calls`, that --metric names; or NULL. An event of the same name comes first. */
+static const char *counted_column(struct view_choice choice, const struct facts *facts, const char *metric)
+{
+    if (!metric || !has_column(choice.grouping, span_of(metric)))
+        return NULL;
+    const struct column *column = view_column(choice.view, span_of(metric));
+    for (size_t id = 1; facts && choice.view->has_events && id < facts->wholes.len; id++)
+        if (span_is(facts_text(facts, facts->metrics.at[facts->wholes.at[id].metric].name), metric))
+            return NULL;
+    return column->unit == UNIT_COUNT ? column->name : NULL;
+}
+
+pk_error *rule_start(struct rule *rule, const struct catalog *catalog, struct view_choice choice,
+                     const struct facts *facts, const pk_options *options)
 {
     const struct pairing_rule *pairing = &choice.grouping->rule;
     const struct comparison_rule *comparison = &choice.view->comparison;
+    const char *counted = counted_column(choice, facts, options->metric);
     *rule = (struct rule){.view = choice.view,
                           .grouping = choice.grouping,
-                          .value = options->inclusive ? pairing->inclusive : pairing->value};
-    if (!rule->value)
+                          .value = counted              ? counted
+                                   : options->inclusive ? pairing->inclusive
+                                                        : pairing->value,
+                          .counts = counted != NULL,
+                          .facts = facts};
+    pk_options deriving = *options;
+    deriving.metric = counted ? NULL : options->metric;
+    TRY(view_check_options(catalog, choice.view, &deriving));
+    if (!rule->value || (counted && options->inclusive))
         return errorf(PK_ERROR_USAGE, "--inclusive compares the functions of flat; leave it out, or --view and --by");
     const char *lists[] = {pairing->name,     pairing->key,      rule->value,
                            comparison->reads, comparison->group, comparison->leave_out};
@@ -42,25 +67,42 @@ void rule_free(struct rule *rule)
     text_free(&rule->columns);
     text_free(&rule->name);
     text_free(&rule->key);
+    vec_free(&rule->inputs);
 }
 
 pk_error *rule_check(const struct rule *rule)
 {
-    TRY_ALLOC(!rule->columns.failed && !rule->name.failed && !rule->key.failed);
+    TRY_ALLOC(!rule->failed && !rule->columns.failed && !rule->name.failed && !rule->key.failed);
     return NULL;
 }
 
-/* Code without a symbol is named by its address, which says nothing about another build. */
-static void add_part(struct text *text, const struct column *column, struct cell cell)
+/* Builds lie in other places, so a path counts from within its side if it is an input's, and otherwise by its end. */
+static struct span movable_part(struct rule *rule, struct span path)
 {
-    struct span part = column->flags & COLUMN_MOVABLE ? span_base_name(cell_span(cell)) : cell_span(cell);
+    const struct facts *facts = rule->facts;
+    if (facts && !rule->inputs.len)
+        FOR_IDS (id, facts->inputs) {
+            text_id name = facts->inputs.at[id].path;
+            rule->failed |= !vec_extend(&rule->inputs, (size_t)name + 1);
+            if (name < rule->inputs.len)
+                rule->inputs.at[name] = id;
+        }
+    text_id name = facts ? strings_find(&facts->strings, path) : 0;
+    uint32_t input = name < rule->inputs.len ? rule->inputs.at[name] : 0;
+    return input ? facts_path_within(facts, input) : span_base_name(path);
+}
+
+/* Code without a symbol is named by its address, which says nothing about another build. */
+static void add_part(struct rule *rule, struct text *text, const struct column *column, struct cell cell)
+{
+    struct span part = column->flags & COLUMN_MOVABLE ? movable_part(rule, cell_span(cell)) : cell_span(cell);
     if (cell.type == PK_INTEGER)
         text_integer(text, cell.integer);
     else
         text_add(text, span_starts(part, "0x") && !span_find(part, " ") ? span_of("[no symbol]") : part);
 }
 
-static struct span join_columns(const struct rule *rule, const pk_table *table, const struct row *row, const char *list,
+static struct span join_columns(struct rule *rule, const pk_table *table, const struct row *row, const char *list,
                                 struct text *joined)
 {
     const char *between = rule->grouping->rule.between ? rule->grouping->rule.between : " / ";
@@ -70,7 +112,7 @@ static struct span join_columns(const struct rule *rule, const pk_table *table, 
         if (row->cells[at].type == PK_UNKNOWN)
             continue;
         text_separate(joined, row->cells[at].type == PK_INTEGER ? ":" : between);
-        add_part(joined, &table->columns.at[at], row->cells[at]);
+        add_part(rule, joined, &table->columns.at[at], row->cells[at]);
     }
     text_put(joined, joined->len ? "" : "[unknown]");
     text_string(joined);
@@ -86,22 +128,38 @@ bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *r
     struct cell value = table_get(table, row, rule->value);
     compared->name = join_columns(rule, table, row, pairing->name, &rule->name);
     compared->key = pairing->key ? join_columns(rule, table, row, pairing->key, &rule->key) : compared->name;
-    compared->unit = comparison->unit ? comparison->unit(table, row) : span_of(table->unit);
+    compared->unit = rule->counts       ? span_of(rule->value)
+                     : comparison->unit ? comparison->unit(table, row)
+                                        : span_of(table->unit);
     compared->group = comparison->group ? cell_span(table_get(table, row, comparison->group)) : (struct span){0};
     compared->value = value.type == PK_UNKNOWN ? (double)NAN : cell_number(value);
     return true;
 }
 
+static struct total count_total(struct rule *rule, const pk_table *table)
+{
+    struct total total = {.unit = span_of(rule->value)};
+    struct compared_row compared;
+    FOR_ROWS (row, table)
+        if (rule_read_row(rule, table, row, &compared) && !isnan(compared.value))
+            total.value += compared.value;
+    return total;
+}
+
 pk_error *comparable_fetch(struct comparable *run, pk_profile *profile, const char *view, const pk_options *options)
 {
     struct query *query = &run->query;
-    TRY(query_start(query, profile, view, options));
-    TRY(rule_start(&run->rule,
-                   (struct view_choice){.family = query->family, .view = query->view, .grouping = query->grouping},
-                   options));
+    run->options = *options;
+    TRY(query_start(query, profile, view ? view : natural_view(profile->catalog, profile_facts(profile)->contents),
+                    &run->options));
+    struct view_choice choice = {.family = query->family, .view = query->view, .grouping = query->grouping};
+    TRY(rule_start(&run->rule, profile->catalog, choice, query->facts, options));
+    run->options.metric = run->rule.counts ? NULL : options->metric;
     TRY(query_rows(query, run->rule.columns.at));
     run->total = (struct total){.value = query_whole(query), .unit = span_of(query->table->unit)};
-    if (query->view->comparison.total)
+    if (run->rule.counts)
+        run->total = count_total(&run->rule, query->table);
+    else if (query->view->comparison.total)
         query->view->comparison.total(query->table, &run->total);
     return NULL;
 }

@@ -7,13 +7,18 @@
 struct rule {
     const struct view *view;
     const struct grouping *grouping;
-    const char *value;     /* the column that is compared */
-    struct text columns;   /* all that the rule reads, with spaces between */
-    struct text name, key; /* of the latest row */
+    const char *value;         /* the column that is compared */
+    bool counts;               /* that is a count which --metric names, so it is the unit too */
+    struct text columns;       /* all that the rule reads, with spaces between */
+    struct text name, key;     /* of the latest row */
+    const struct facts *facts; /* if the rows are a profile's */
+    id_vec inputs;             /* by the text of its path, once a row has named one */
+    bool failed;
 };
 
-/* --inclusive is a usage error for a view that has no such cost. */
-pk_error *rule_start(struct rule *rule, struct view_choice choice, const pk_options *options);
+/* An option that can have no effect on the comparison is a usage error. `facts` may be NULL. */
+pk_error *rule_start(struct rule *rule, const struct catalog *catalog, struct view_choice choice,
+                     const struct facts *facts, const pk_options *options);
 void rule_free(struct rule *rule);
 
 /* Reports whether any allocation has failed. */
@@ -33,6 +38,7 @@ struct comparable {
     struct query query;
     struct rule rule;
     struct total total;
+    pk_options options; /* those that the rows were derived with */
 };
 
 /* `view` is NULL for the natural one. Free it after a failure too. */

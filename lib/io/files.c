@@ -33,7 +33,7 @@ pk_error *directory_list(const char *path, struct directory *directory)
         if (*name.at == '.' || lstat(path_join(&joined, span_of(path), name), &status) != 0)
             continue;
         bool is_directory = S_ISDIR(status.st_mode);
-        if (!is_directory && (stat(joined.at, &status) != 0 || !S_ISREG(status.st_mode)))
+        if (!is_directory && stat(joined.at, &status) == 0 && !S_ISREG(status.st_mode))
             continue;
         const char *copy = arena_copy(&directory->paths, text_span(&joined));
         TRY_ALLOC(copy && !joined.failed);

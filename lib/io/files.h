@@ -9,7 +9,7 @@
 
 struct entry {
     const char *path, *name;
-    bool is_directory; /* or else a regular file */
+    bool is_directory; /* or else a regular file, or a link that leads nowhere */
     struct timespec modified;
 };
 

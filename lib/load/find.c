@@ -2,8 +2,8 @@
 #include "base/bounds.h"
 #include "io/files.h"
 #include "load/load.h"
+#include "model/combining.h"
 
-/* Nothing says that a file which was not named and cannot be opened is an input at all, so it gets only a note. */
 static pk_error *load_file(struct load *load, const char *path, const char *origin, enum finding finding)
 {
     AUTO(source_close) struct source *source = NULL;
@@ -12,7 +12,10 @@ static pk_error *load_file(struct load *load, const char *path, const char *orig
         return load_source(load, source, origin, finding);
     if (finding == NAMED || pk_error_code(error) != PK_ERROR_INPUT)
         return error;
-    note(load->options, "%s (the file is passed over)", pk_error_message(error));
+    if (finding == IN_DIRECTORY)
+        unread_add(&load->unread, &load->profile->builder, path, UNREAD_UNOPENED, pk_error_message(error));
+    else
+        note(load->options, "%s (the file is passed over)", pk_error_message(error));
     pk_error_free(error);
     return NULL;
 }
@@ -34,13 +37,36 @@ static pk_error *load_directory(struct load *load, const char *path, const char 
     return NULL;
 }
 
+static pk_error *place_inputs(struct load *load, size_t first_input, struct span directory)
+{
+    struct builder *builder = &load->profile->builder;
+    for (uint32_t id = (uint32_t)first_input; id < load_facts(load)->inputs.len; id++) {
+        struct span path = facts_text(load_facts(load), load_facts(load)->inputs.at[id].path);
+        if (!span_has_prefix(path, directory))
+            continue;
+        struct span within = span_from(path, directory.len);
+        while (span_take(&within, "/"))
+            ;
+        if (span_find(within, "/"))
+            builder_row(builder, &input_place_table,
+                        &(struct input_place){.input = id, .within = builder_text(builder, within)});
+    }
+    return builder_check(builder);
+}
+
 pk_error *load_path(struct load *load, const char *path)
 {
     size_t first_input = load_facts(load)->inputs.len;
-    if (!path_is_directory(path))
-        return load_file(load, path, path, NAMED);
+    if (!path_is_directory(path)) {
+        TRY(load_file(load, path, path, NAMED));
+        bool is_own = first_input < load_facts(load)->inputs.len &&
+                      span_is(facts_text(load_facts(load), load_facts(load)->inputs.at[first_input].path), path);
+        return is_own ? place_inputs(load, first_input, load->shared_directory) : NULL; /* or else it is a store */
+    }
     load->hint = NULL;
     TRY(load_directory(load, path, path, 0));
+    unread_finish(&load->unread, &load->profile->builder, (uint32_t)first_input, load->options);
+    TRY(place_inputs(load, first_input, span_of(path)));
     if (contents_since(load, first_input) & load->requirement.contents)
         return NULL;
     return errorf(PK_ERROR_INPUT, "%s: the directory has %s%s%s", path, load->requirement.if_absent,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/reader.h"
+#include "load/unread.h"
 #include "model/profile.h"
 #include "symbols/binaries.h"
 
@@ -13,9 +14,11 @@ struct load {
     pk_profile *profile;
     struct binaries binaries;
     void *kept[MOST_READERS];
-    id_vec empty_files; /* the names of those that were skipped */
-    const char *hint;   /* the last reason that a reader gave for finding nothing */
-    pk_error *damage;   /* the first in a directory, which is the error if all its files are damaged */
+    id_vec empty_files;           /* the names of those that were skipped */
+    struct unread_files unread;   /* of the directory that is being read */
+    struct span shared_directory; /* that of all the named files, with its last slash */
+    const char *hint;             /* the last reason that a reader gave for finding nothing */
+    pk_error *damage;             /* the first in a directory, which is the error if all its files are damaged */
     size_t damaged_inputs;
 };
 
@@ -37,6 +40,9 @@ bool is_companion(const char *path, struct span head);
 
 /* The refusal of --during for an input that it cannot work on. */
 pk_error *error_without_times(const char *name);
+
+/* Whether a reader takes a file of this name whatever it holds, as with a source file. */
+bool is_known_by_name(const char *path);
 
 /* Lets the readers finish, and checks that what they read can be added up. */
 pk_error *load_finish(struct load *load);

@@ -4,7 +4,7 @@
 #include "base/c_locale.h"
 #include "io/files.h"
 #include "load/load.h"
-#include "store/store.h"
+#include "store/runs.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,8 @@ struct request {
     const char *name;
     struct span bytes;
     int fd;
-    bool is_companion;
+    bool
+        is_companion; /* it is read with each repetition: a binary, or an empty file, of which each account must tell */
 };
 
 typedef VEC(struct request) request_vec;
@@ -24,7 +25,8 @@ struct pk_loader {
     struct requirement requirement; /* without contents until a view is wanted */
     request_vec requests;
     struct arena names;
-    bool has_repetitions; /* for pk_loader_next(), as are the rest */
+    struct span shared_directory; /* of the paths that were added; it has no bytes before the first */
+    bool has_repetitions;         /* for pk_loader_next(), as are the rest */
     size_t next, given;
 };
 
@@ -65,30 +67,39 @@ static pk_error *add_request(pk_loader *loader, request_vec *requests, struct re
     return NULL;
 }
 
+static void narrow_directory(struct span *shared, struct span path)
+{
+    size_t len = 0;
+    *shared = shared->at ? *shared : path;
+    for (size_t i = 0; i < shared->len && i < path.len && shared->at[i] == path.at[i]; i++)
+        len = path.at[i] == '/' ? i + 1 : len;
+    shared->len = len;
+}
+
 pk_error *pk_loader_add_path(pk_loader *loader, const char *path)
 {
-    return add_request(loader, &loader->requests, (struct request){FROM_PATH, .name = path});
+    return add_request(loader, &loader->requests, (struct request){.kind = FROM_PATH, .name = path});
 }
 
 pk_error *pk_loader_add_memory(pk_loader *loader, const char *name, const void *bytes, size_t size)
 {
     return add_request(loader, &loader->requests,
-                       (struct request){FROM_MEMORY, name, .bytes = {size ? bytes : "", size}});
+                       (struct request){.kind = FROM_MEMORY, .name = name, .bytes = {size ? bytes : "", size}});
 }
 
 pk_error *pk_loader_add_fd(pk_loader *loader, const char *name, int fd)
 {
-    return add_request(loader, &loader->requests, (struct request){FROM_FD, name, .fd = fd});
+    return add_request(loader, &loader->requests, (struct request){.kind = FROM_FD, .name = name, .fd = fd});
 }
 
 pk_error *pk_loader_add_run(pk_loader *loader, const char *run)
 {
-    return add_request(loader, &loader->requests, (struct request){FROM_RUN, .name = run});
+    return add_request(loader, &loader->requests, (struct request){.kind = FROM_RUN, .name = run});
 }
 
 pk_error *pk_loader_add_newest(pk_loader *loader, const char *directory)
 {
-    return add_request(loader, &loader->requests, (struct request){FROM_NEWEST, .name = directory});
+    return add_request(loader, &loader->requests, (struct request){.kind = FROM_NEWEST, .name = directory});
 }
 
 static pk_error *allowed_formats(const char *name, unsigned *allowed)
@@ -111,6 +122,7 @@ static pk_error *start_load(const pk_loader *loader, struct load *load)
         load->requirement = any_requirement(loader->catalog);
         load->requirement.details = DETAIL_ALL;
     }
+    load->shared_directory = loader->shared_directory;
     TRY(allowed_formats(loader->options->format, &load->formats));
     TRY(profile_new(loader->catalog, &load->profile));
     builder_keep(&load->profile->builder, load->requirement.details, partial);
@@ -137,7 +149,7 @@ static pk_error *load_request(struct load *load, const struct request *request)
 }
 
 /* A pipe cannot be looked at twice, so it is never a companion. */
-static pk_error *examine(const pk_loader *loader, struct request *request)
+static pk_error *examine(pk_loader *loader, struct request *request)
 {
     AUTO(source_close) struct source *source = NULL;
     struct span head = span_of("");
@@ -147,7 +159,10 @@ static pk_error *examine(const pk_loader *loader, struct request *request)
         TRY(source_open_memory(request->name, request->bytes, loader->options, &source));
     if (source)
         TRY(source_head(source, &head));
-    request->is_companion = is_companion(request->name, head);
+    bool is_empty = source && !head.len && !loader->options->format && !is_known_by_name(request->name);
+    request->is_companion = is_empty || is_companion(request->name, head);
+    if (request->kind == FROM_PATH && !request->is_companion)
+        narrow_directory(&loader->shared_directory, span_of(request->name));
     return NULL;
 }
 
@@ -166,7 +181,8 @@ static pk_error *load_requests(pk_loader *loader, const struct request *only, pk
     for (size_t i = 0; i < loader->requests.len; i++)
         if (!requests[i].is_companion && (!only || &requests[i] == only))
             TRY(load_request(&load, &requests[i]));
-    if (only && load.empty_files.len && (loader->given || loader->next < loader->requests.len)) {
+    if (only && load.empty_files.len && load_facts(&load)->inputs.len == 1 && !loader->options->fail_if &&
+        (loader->given || loader->next < loader->requests.len)) {
         note(loader->options, "%s is empty, and is skipped", only->name);
         return NULL;
     }
@@ -180,7 +196,7 @@ pk_error *pk_loader_finish(pk_loader *loader, pk_profile **profile)
 {
     *profile = NULL;
     USE_C_LOCALE;
-    for (size_t i = 0; loader->requests.len > 1 && i < loader->requests.len; i++)
+    for (size_t i = 0; i < loader->requests.len; i++)
         TRY(examine(loader, &loader->requests.at[i]));
     return load_requests(loader, NULL, profile);
 }
@@ -191,10 +207,10 @@ static pk_error *add_runs(pk_loader *loader, const char *label, request_vec *req
     AUTO(vec_free) amount_vec ids = {0};
     AUTO(text_free) struct text id = {0};
     TRY(store_open(loader->catalog, store_path(loader->options), STORE_READ, &store));
-    TRY(store_find_runs(&store, label, &ids));
+    TRY(store_find_runs(&store, label, loader->options, &ids));
     for (size_t i = 0; i < ids.len; i++, id.len = 0) {
         text_integer(&id, ids.at[i]);
-        TRY(add_request(loader, requests, (struct request){FROM_RUN, .name = text_string(&id)}));
+        TRY(add_request(loader, requests, (struct request){.kind = FROM_RUN, .name = text_string(&id)}));
     }
     TRY_ALLOC(!id.failed);
     return NULL;

@@ -39,9 +39,16 @@ static enum bid best_bid(const struct peek *peek, unsigned allowed, size_t *chos
 
 bool is_companion(const char *path, struct span head)
 {
-    struct peek peek = {path, head, span_of(""), false};
+    struct peek peek = {.path = path, .bytes = head, .text = span_of("")};
     size_t chosen = 0;
     return best_bid(&peek, ~0U, &chosen) && readers[chosen]->is_companion;
+}
+
+bool is_known_by_name(const char *path)
+{
+    struct peek peek = {.path = path, .bytes = span_of(""), .text = span_of("")};
+    size_t chosen = 0;
+    return best_bid(&peek, ~0U, &chosen) == BID_CERTAIN;
 }
 
 /* Readers that finish together share one place for what they keep. */
@@ -77,6 +84,26 @@ pk_error *error_without_times(const char *name)
                   name);
 }
 
+#define CUT_BEFORE_USE "%s: %s is cut short before anything of use; copy the file again"
+
+/* A file that gave nothing. `kind` is what its first bytes say of it. */
+static pk_error *pass_over(struct load *load, const struct source *source, enum unread_kind kind, enum finding finding)
+{
+    struct builder *builder = &load->profile->builder;
+    if (finding != IN_DIRECTORY || !source)
+        return NULL;
+    if (source_cut(source)) {
+        pk_error *cut = errorf(PK_ERROR_INPUT, CUT_BEFORE_USE, source->name, source_cut(source));
+        if (pk_error_code(cut) != PK_ERROR_INPUT)
+            return cut;
+        unread_damaged(builder, source->name, pk_error_message(cut));
+        pk_error_free(cut);
+    } else {
+        unread_add(&load->unread, builder, source->name, kind, NULL);
+    }
+    return builder_check(builder);
+}
+
 static pk_error *run_reader(struct load *load, struct reading *reading, size_t chosen, enum finding finding)
 {
     const struct reader *reader = readers[chosen];
@@ -86,6 +113,7 @@ static pk_error *run_reader(struct load *load, struct reading *reading, size_t c
         return finding == IN_DIRECTORY ? NULL : error_without_times(reading->path);
     reading->kept = kept_by(load, chosen);
     reading->binaries = &load->binaries;
+    enum unread_kind if_unread = unread_kind_of(reading->peek->bytes);
     pk_error *error = reader->read(reading);
     if (error)
         return finding == IN_DIRECTORY ? leave_out_damaged(load, reading, reader, error) : error;
@@ -97,11 +125,12 @@ static pk_error *run_reader(struct load *load, struct reading *reading, size_t c
     TRY(error_at(builder_check(builder), "%s", reading->path));
     unsigned found = contents_since(load, first_input);
     load->hint = reading->hint ? reading->hint : load->hint;
+    if (finding != NAMED && !found && !reader->is_companion)
+        return pass_over(load, reading->source, reading->stops_early ? UNREAD_UNFINISHED : if_unread, finding);
     if (finding != NAMED || reader->is_companion || (found & load->requirement.contents))
         return NULL;
     if (cut)
-        return errorf(PK_ERROR_INPUT, "%s: %s is cut short before anything of use; copy the file again", reading->path,
-                      cut);
+        return errorf(PK_ERROR_INPUT, CUT_BEFORE_USE, reading->path, cut);
     if (reading->hint && !found)
         return errorf(PK_ERROR_INPUT, "%s: %s", reading->path, reading->hint);
     return error_absent(load->catalog, reading->path, load->requirement, found);
@@ -110,10 +139,10 @@ static pk_error *run_reader(struct load *load, struct reading *reading, size_t c
 static pk_error *skip_empty(struct load *load, const struct source *source)
 {
     if (source_cut(source))
-        return errorf(PK_ERROR_INPUT, "%s: %s is cut short before anything of use; copy the file again", source->name,
-                      source_cut(source));
+        return errorf(PK_ERROR_INPUT, CUT_BEFORE_USE, source->name, source_cut(source));
     text_id name = builder_string(&load->profile->builder, source->name);
     TRY_ALLOC(vec_push(&load->empty_files, name));
+    builder_row(&load->profile->builder, &unread_file_table, &(struct unread_file){.path = name, .gaps = GAP_EMPTY});
     return builder_check(&load->profile->builder);
 }
 
@@ -147,14 +176,16 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
     peek.text = text_span(&cleaned);
 
     size_t chosen = 0;
-    bool forced = finding == NAMED && load->options->format;
+    bool is_clean_run = !peek.bytes.len && !source_cut(source) && load->options->format &&
+                        formats[__builtin_ctz(load->formats)].may_be_empty;
+    bool forced = load->options->format && (finding == NAMED || (finding == IN_DIRECTORY && is_clean_run));
     enum bid bid = best_bid(&peek, forced ? load->formats : ~0U, &chosen);
     const struct reader *reader = readers[chosen];
     unsigned useful = reader->formats & load->formats & formats_of(load->requirement.contents);
-    if (!peek.bytes.len && bid != BID_CERTAIN && !(forced && formats[__builtin_ctz(load->formats)].may_be_empty))
-        return finding == NAMED ? skip_empty(load, source) : NULL;
-    if (finding != NAMED && (!bid || !useful || reader->is_companion))
-        return NULL;
+    if (!peek.bytes.len && bid != BID_CERTAIN && !(forced && is_clean_run))
+        return finding == NAMED ? skip_empty(load, source) : pass_over(load, source, UNREAD_EMPTY, finding);
+    if (finding != NAMED && !forced && (!bid || !useful || reader->is_companion))
+        return pass_over(load, source, bid > BID_FALLBACK ? UNREAD_FOREIGN : unread_kind_of(peek.bytes), finding);
     if (!bid && !forced)
         return error_absent(load->catalog, source->name, load->requirement, 0);
     if (!useful && bid > BID_FALLBACK &&
@@ -162,31 +193,31 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
         return error_absent(load->catalog, source->name, load->requirement,
                             formats[__builtin_ctz(reader->formats)].contents);
     /* A named log is read for every format, so that an error can say which command would take it. */
-    struct reading reading = {&load->profile->builder,
-                              load->options,
-                              source,
-                              &peek,
-                              source->name,
-                              origin,
-                              finding == NAMED ? load->formats : useful,
+    struct reading reading = {.builder = &load->profile->builder,
+                              .options = load->options,
+                              .source = source,
+                              .peek = &peek,
+                              .path = source->name,
+                              .origin = origin,
+                              .formats = finding == NAMED ? load->formats : useful,
                               .details = load->requirement.details};
     return run_reader(load, &reading, chosen, finding);
 }
 
 pk_error *load_whole_directory(struct load *load, const char *path, bool *taken)
 {
-    struct peek peek = {path, span_of(""), span_of(""), true};
+    struct peek peek = {.path = path, .bytes = span_of(""), .text = span_of(""), .is_directory = true};
     size_t chosen = 0;
     *taken = best_bid(&peek, ~0U, &chosen) != BID_NONE;
     if (!*taken || !(readers[chosen]->formats & load->formats & formats_of(load->requirement.contents)))
         return NULL;
-    struct reading reading = {&load->profile->builder,
-                              load->options,
-                              NULL,
-                              &peek,
-                              path,
-                              path,
-                              load->formats,
+    struct reading reading = {.builder = &load->profile->builder,
+                              .options = load->options,
+                              .source = NULL,
+                              .peek = &peek,
+                              .path = path,
+                              .origin = path,
+                              .formats = load->formats,
                               .details = load->requirement.details};
     return run_reader(load, &reading, chosen, IN_DIRECTORY);
 }
@@ -228,6 +259,7 @@ void load_free(struct load *load)
             readers[i]->drop(load->kept[i]);
     binaries_free(&load->binaries);
     vec_free(&load->empty_files);
+    vec_free(&load->unread.candidates);
     pk_error_free(load->damage);
     profile_release(&load->profile);
 }

@@ -1,6 +1,6 @@
 /* A stored run as an input. */
+#include "store/runs.h"
 #include "load/load.h"
-#include "store/store.h"
 
 static pk_error *replay(struct load *load, const char *path, const char *run, enum finding finding)
 {
@@ -9,14 +9,14 @@ static pk_error *replay(struct load *load, const char *path, const char *run, en
     int64_t contents;
     TRY(progress(load->options, path, 0, 0));
     TRY(store_open(load->catalog, path, STORE_READ, &store));
-    TRY(store_find_runs(&store, run, &ids));
+    TRY(store_find_runs(&store, run, load->options, &ids));
     long long id = ids.at[ids.len - 1];
     TRY(db_value(store.db, &contents, "SELECT families FROM run WHERE id = %lld", id));
     if (!(contents & load->requirement.contents))
         return error_at(error_absent(load->catalog, run ? run : "the latest run", load->requirement,
                                      (unsigned)contents & CONTENT_ANY),
                         "%s", path);
-    if (ids.len > 1 && finding == NAMED)
+    if (ids.len > 1 && run && finding == NAMED)
         note(load->options, "%zu runs have the label %s; this is the latest, @%lld", ids.len, run, id);
     return error_at(store_replay(&store, id, &load->profile->builder), "run %lld", id);
 }

@@ -1,7 +1,6 @@
 #include "model/builder.h"
 
 #include "base/bounds.h"
-#include "model/core_tables.h"
 
 enum { MOST_WARNINGS = 5 };
 
@@ -143,11 +142,6 @@ uint32_t builder_metric(struct builder *builder, struct metric metric)
     return added(builder, set_add(&builder->facts.metrics, &metric));
 }
 
-void builder_combining(struct builder *builder, uint32_t metric, enum combining combining)
-{
-    builder_row(builder, &metric_combining_table, &(struct metric_combining){.metric = metric, .combining = combining});
-}
-
 void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int64_t total)
 {
     struct whole key = {input, metric, 0};
@@ -285,4 +279,48 @@ void builder_add_beyond(struct builder *builder, amounts *table, uint32_t metric
     if (amount &&
         builder_allocated(builder, vec_extend(table, (size_t)metric + 1) && vec_extend(&table->at[metric], len)))
         builder_fits(builder, amount_add(&table->at[metric].at[id], amount));
+}
+
+struct fact_rows *builder_rows(struct builder *builder, const struct fact_table *table)
+{
+    struct facts *facts = &builder->facts;
+    struct fact_rows *rows = facts_own_rows(facts, table);
+    if (rows)
+        return rows;
+    struct fact_rows first = {.table = table};
+    if (!builder_allocated(builder, vec_reserve(&facts->further, facts->further.len + 1) &&
+                                        vec_pad(&first.at, &first.len, &first.cap, 1, table->row_size)))
+        return NULL;
+    facts->further.at[facts->further.len] = first;
+    return &facts->further.at[facts->further.len++];
+}
+
+static uint32_t append_row(struct fact_rows *rows, const void *row)
+{
+    size_t size = rows->table->row_size;
+    if (rows->len == UINT32_MAX || (rows->len == rows->cap && !vec_grow(&rows->at, &rows->cap, rows->len + 1, size)))
+        return 0;
+    memcpy((char *)rows->at + rows->len * size, row, size);
+    return (uint32_t)rows->len++;
+}
+
+uint32_t builder_row(struct builder *builder, const struct fact_table *table, const void *row)
+{
+    struct fact_rows *rows = builder_rows(builder, table);
+    if (!rows)
+        return 0;
+    uint32_t id = table->key_words ? set_insert(&rows->index, &rows->at, &rows->len, &rows->cap, table->row_size, row,
+                                                table->key_words * sizeof(uint32_t))
+                                   : append_row(rows, row);
+    builder_allocated(builder, id != 0);
+    return id;
+}
+
+struct id_list builder_id_list(struct builder *builder, struct id_list ids)
+{
+    uint32_t *copy = ids.len ? arena_array(&builder->facts.lists, ids.len, uint32_t) : NULL;
+    if (!builder_allocated(builder, copy || !ids.len) || !copy)
+        return (struct id_list){0};
+    memcpy(copy, ids.at, ids.len * sizeof *copy);
+    return (struct id_list){.at = copy, .len = ids.len};
 }

@@ -5,7 +5,7 @@
  * block, and can then say where it was. */
 #pragma once
 
-#include "model/facts.h"
+#include "model/fact_table.h"
 
 struct arc_entry {
     uint32_t caller, callee, arc;
@@ -79,9 +79,6 @@ void builder_gap(struct builder *builder, uint32_t input, enum gap gap);
 
 uint32_t builder_metric(struct builder *builder, struct metric metric);
 
-/* Metrics add up unless this says otherwise. */
-void builder_combining(struct builder *builder, uint32_t metric, enum combining combining);
-
 void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int64_t total);
 
 /* Finds or adds the item. Its flags are added to those that it has, and its line and base are kept once set. */
@@ -112,6 +109,18 @@ uint32_t builder_stack(struct builder *builder, struct stack stack);
 
 /* A node's stacks are added together, in their order. */
 void builder_node_stack(struct builder *builder, struct node_stack use);
+
+/* For the tables that have no function above. */
+
+/* Adds a copy of the row, unless the table has a key and a row with it. Returns the row's id. */
+uint32_t builder_row(struct builder *builder, const struct fact_table *table, const void *row);
+
+/* For the functions that stand beside a table's definition, to add up in a row or to keep an index of their own. The
+ * rows include row 0. It gives NULL after a failure, and is valid until another table is first used. */
+struct fact_rows *builder_rows(struct builder *builder, const struct fact_table *table);
+
+/* A copy that lives as long as the facts; empty after a failure. */
+struct id_list builder_id_list(struct builder *builder, struct id_list ids);
 
 void builder_add_beyond(struct builder *builder, amounts *table, uint32_t metric, uint32_t id, int64_t amount);
 

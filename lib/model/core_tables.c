@@ -76,11 +76,11 @@ static uint32_t add_diagnostic(struct builder *builder, const void *row)
 
 static const struct fact_column diagnostic_columns[] = {FACT_ID(diagnostic, input, input_table),
                                                         FACT_STRING(diagnostic, text)};
-static const struct fact_table diagnostic_table = {.name = "diagnostic",
-                                                   .since = 1,
-                                                   FACT_ROW(diagnostic, diagnostic_columns),
-                                                   .add = add_diagnostic,
-                                                   .write = write_diagnostics};
+const struct fact_table diagnostic_table = {.name = "diagnostic",
+                                            .since = 1,
+                                            FACT_ROW(diagnostic, diagnostic_columns),
+                                            .add = add_diagnostic,
+                                            .write = write_diagnostics};
 
 /* Metrics, and each input's totals */
 
@@ -106,11 +106,6 @@ const struct fact_table metric_table = {.name = "metric",
                                         .is_sound = metric_is_sound,
                                         .add = add_metric};
 
-static const struct fact_column combining_columns[] = {FACT_ID(metric_combining, metric, metric_table),
-                                                       FACT_NUMBER(metric_combining, combining)};
-const struct fact_table metric_combining_table = {
-    .name = "metric_combining", .since = 2, FACT_ROW(metric_combining, combining_columns), .key_words = 1};
-
 static bool whole_is_sound(const void *row)
 {
     const struct whole *whole = row;
@@ -126,12 +121,12 @@ static uint32_t add_whole(struct builder *builder, const void *row)
 
 static const struct fact_column whole_columns[] = {FACT_ID(whole, input, input_table),
                                                    FACT_ID(whole, metric, metric_table), FACT_AMOUNT(whole, total)};
-static const struct fact_table whole_table = {.name = "whole",
-                                              .since = 1,
-                                              FACT_ROW(whole, whole_columns),
-                                              FACT_MEMBER(wholes),
-                                              .is_sound = whole_is_sound,
-                                              .add = add_whole};
+const struct fact_table whole_table = {.name = "whole",
+                                       .since = 1,
+                                       FACT_ROW(whole, whole_columns),
+                                       FACT_MEMBER(wholes),
+                                       .is_sound = whole_is_sound,
+                                       .add = add_whole};
 
 /* Items. The table has the columns `file` and `object` for all of an item's further strings. */
 
@@ -228,12 +223,12 @@ static const struct fact_column cost_columns[] = {FACT_ID(cost, node, node_table
                                                   {OF_TALLY(total)},
                                                   {OF_TALLY(min)},
                                                   {OF_TALLY(max)}};
-static const struct fact_table cost_table = {.name = "cost",
-                                             .since = 1,
-                                             FACT_ROW(cost, cost_columns),
-                                             FACT_MEMBER(costs),
-                                             .is_sound = cost_is_sound,
-                                             .add = add_cost};
+const struct fact_table cost_table = {.name = "cost",
+                                      .since = 1,
+                                      FACT_ROW(cost, cost_columns),
+                                      FACT_MEMBER(costs),
+                                      .is_sound = cost_is_sound,
+                                      .add = add_cost};
 
 static uint32_t add_attribute(struct builder *builder, const void *row)
 {
@@ -243,11 +238,11 @@ static uint32_t add_attribute(struct builder *builder, const void *row)
 
 static const struct fact_column attribute_columns[] = {FACT_ID(attribute, node, node_table),
                                                        FACT_NUMBER(attribute, key), FACT_STRING(attribute, value)};
-static const struct fact_table attribute_table = {.name = "attribute",
-                                                  .since = 1,
-                                                  FACT_ROW(attribute, attribute_columns),
-                                                  FACT_MEMBER(attributes),
-                                                  .add = add_attribute};
+const struct fact_table attribute_table = {.name = "attribute",
+                                           .since = 1,
+                                           FACT_ROW(attribute, attribute_columns),
+                                           FACT_MEMBER(attributes),
+                                           .add = add_attribute};
 
 /* Stacks that share their outer frames */
 
@@ -270,11 +265,11 @@ static uint32_t add_node_stack(struct builder *builder, const void *row)
 static const struct fact_column node_stack_columns[] = {
     FACT_ID(node_stack, node, node_table), FACT_NUMBER(node_stack, position), FACT_STRING(node_stack, caption),
     FACT_ID(node_stack, stack, stack_table)};
-static const struct fact_table node_stack_table = {.name = "node_stack",
-                                                   .since = 1,
-                                                   FACT_ROW(node_stack, node_stack_columns),
-                                                   FACT_MEMBER(node_stacks),
-                                                   .add = add_node_stack};
+const struct fact_table node_stack_table = {.name = "node_stack",
+                                            .since = 1,
+                                            FACT_ROW(node_stack, node_stack_columns),
+                                            FACT_MEMBER(node_stacks),
+                                            .add = add_node_stack};
 
 /* A phase's single times */
 
@@ -307,23 +302,5 @@ static uint32_t add_series(struct builder *builder, const void *row)
 static const struct fact_column series_columns[] = {
     FACT_ID(stored_series, item, item_table), FACT_ID(stored_series, input, input_table),
     FACT_ID(stored_series, task, item_table), FACT_BYTES(stored_series, packed)};
-static const struct fact_table series_table = {
+const struct fact_table series_table = {
     .name = "series", .since = 1, FACT_ROW(stored_series, series_columns), .add = add_series, .write = write_series};
-
-const struct fact_table *const core_fact_tables[] = {&string_table,
-                                                     &input_table,
-                                                     &diagnostic_table,
-                                                     &metric_table,
-                                                     &metric_combining_table,
-                                                     &whole_table,
-                                                     &item_table,
-                                                     &node_table,
-                                                     &cost_table,
-                                                     &attribute_table,
-                                                     &stack_table,
-                                                     &node_stack_table,
-                                                     &series_table,
-                                                     &arc_table,
-                                                     &line_table,
-                                                     &amounts_table,
-                                                     NULL};

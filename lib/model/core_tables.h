@@ -1,10 +1,8 @@
 /* The tables of facts that any family may use. facts.h has their rows. */
 #pragma once
 
-#include "model/fact_table.h"
+#include "model/builder.h"
 
-extern const struct fact_table string_table, input_table, metric_table, metric_combining_table, item_table, node_table,
-    arc_table, line_table, amounts_table, stack_table;
-
-/* Each refers only to earlier ones and to itself. The list ends with NULL. */
-extern const struct fact_table *const core_fact_tables[];
+extern const struct fact_table string_table, input_table, diagnostic_table, metric_table, whole_table, item_table,
+    node_table, cost_table, attribute_table, stack_table, node_stack_table, series_table, arc_table, line_table,
+    amounts_table;

@@ -9,7 +9,9 @@
  *     const struct fact_table snapshot_table = {.name = "snapshot", .since = 2, FACT_ROW(snapshot, columns)}; */
 #pragma once
 
-#include "model/builder.h"
+#include "model/facts.h"
+
+struct builder;
 
 enum fact_type {
     FACT_TYPE_NUMBER,   /* uint32_t */
@@ -86,12 +88,5 @@ struct fact_rows facts_rows(const struct facts *facts, const struct fact_table *
 /* The id of the row with the key of `row`, or 0. */
 uint32_t facts_find_row(const struct facts *facts, const struct fact_table *table, const void *row);
 
-/* Adds a copy of the row, unless the table has a key and a row with it. Returns the row's id. */
-uint32_t builder_row(struct builder *builder, const struct fact_table *table, const void *row);
-
-/* For the functions that stand beside a table's definition, to add up in a row or to keep an index of their own. The
- * rows include row 0. It gives NULL after a failure, and is valid until another table is first used. */
-struct fact_rows *builder_rows(struct builder *builder, const struct fact_table *table);
-
-/* A copy that lives as long as the facts; empty after a failure. */
-struct id_list builder_id_list(struct builder *builder, struct id_list ids);
+/* The same rows, to be changed; NULL if there are none yet. It is for the builder. */
+struct fact_rows *facts_own_rows(const struct facts *facts, const struct fact_table *table);

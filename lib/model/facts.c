@@ -1,4 +1,4 @@
-#include "model/core_tables.h"
+#include "model/facts.h"
 
 uint32_t facts_find_cost(const struct facts *facts, uint32_t node, uint32_t metric)
 {
@@ -50,27 +50,6 @@ pk_error *facts_metrics(const struct facts *facts, unsigned contents, id_vec *me
         TRY_ALLOC(known < metrics->len || vec_push(metrics, whole->metric));
     }
     return NULL;
-}
-
-enum combining facts_combining(const struct facts *facts, uint32_t metric)
-{
-    struct fact_rows rows = facts_rows(facts, &metric_combining_table);
-    const struct metric_combining *metrics = rows.at;
-    FOR_IDS (id, rows)
-        if (metrics[id].metric == metric)
-            return metrics[id].combining;
-    return COMBINE_SUM;
-}
-
-uint32_t facts_largest_input(const struct facts *facts, uint32_t metric)
-{
-    const struct whole *largest = NULL;
-    if (facts_combining(facts, metric) != COMBINE_LARGEST)
-        return 0;
-    FOR_IDS (id, facts->wholes)
-        if (facts->wholes.at[id].metric == metric && (!largest || facts->wholes.at[id].total > largest->total))
-            largest = &facts->wholes.at[id];
-    return largest ? largest->input : 0;
 }
 
 const struct input *facts_first_input(const struct facts *facts, unsigned contents)

@@ -25,9 +25,13 @@ enum gap {
     GAP_STOPPED = 1 << 18,       /* its producer stopped at the first error, and looked for no more */
     GAP_NO_LEAK_CHECK = 1 << 19,
     GAP_NO_OCCURRENCES = 1 << 20, /* it does not say how often each error happened */
+    GAP_EMPTY = 1 << 21,
     GAPS_OF_DAMAGE = GAP_UNREAD | GAP_CONTRADICTION,
     GAPS_ALL = GAP_UNREAD | 0x7FFF0000,
 };
+
+/* What `info` and a comparison call an input's `elapsed`. */
+#define ELAPSED "elapsed"
 
 /* One format in one file. A log with phases and pass tables is two inputs. */
 struct input {
@@ -81,13 +85,6 @@ struct metric {
     uint32_t content; /* 0 for the fixed ones */
     text_id unit;
     int64_t scale; /* amounts to one unit */
-};
-
-/* How a metric's figures from several inputs make one. Times and counts add up; of peaks, the largest wins. */
-enum combining { COMBINE_SUM, COMBINE_LARGEST };
-
-struct metric_combining {
-    uint32_t metric, combining;
 };
 
 /* An input's total, which is not always the sum of its rows. */
@@ -267,11 +264,6 @@ uint32_t facts_gaps(const struct facts *facts, unsigned contents);
 
 /* The ids of the metrics that the inputs with these contents have totals of, in their order. */
 pk_error *facts_metrics(const struct facts *facts, unsigned contents, id_vec *metrics);
-
-enum combining facts_combining(const struct facts *facts, uint32_t metric);
-
-/* The one input whose figures count for a metric of which the largest wins; 0 for a metric that adds up. */
-uint32_t facts_largest_input(const struct facts *facts, uint32_t metric);
 
 /* The first input with these contents, or the blank one. */
 const struct input *facts_first_input(const struct facts *facts, unsigned contents);

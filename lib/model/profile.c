@@ -1,5 +1,7 @@
 #include "model/profile.h"
 
+#include "model/account.h"
+
 #include <stdlib.h>
 
 pk_error *profile_new(const struct catalog *catalog, pk_profile **profile)
@@ -51,6 +53,12 @@ static pk_error *create_tables(sqlite3 *db, const struct derived_table *const *t
     return NULL;
 }
 
+void profile_forget_derived(pk_profile *profile)
+{
+    profile->family = NULL;
+    db_close(&profile->db);
+}
+
 pk_error *profile_derive(pk_profile *profile, const struct family *family, unsigned parts, const pk_options *options)
 {
     AUTO(text_free) struct text settings = {0};
@@ -59,8 +67,7 @@ pk_error *profile_derive(pk_profile *profile, const struct family *family, unsig
     if (profile->family == family && (profile->parts & parts) == parts &&
         span_equal(text_span(&settings), text_span(&profile->settings)))
         return NULL;
-    profile->family = NULL;
-    db_close(&profile->db);
+    profile_forget_derived(profile);
     TRY(db_open(NULL, SQLITE_OPEN_CREATE, &profile->db));
     TRY(db_run(profile->db, "PRAGMA automatic_index = OFF; BEGIN"));
     TRY(create_tables(profile->db, core_derived_tables));
@@ -94,6 +101,15 @@ pk_error *profile_basis_of(const pk_profile *profile, unsigned part, struct basi
     return error;
 }
 
+static pk_error *announce(const pk_options *options, const char *warning, bool is_news)
+{
+    if (options->strict)
+        return errorf(PK_ERROR_INPUT, "%s (an error under --strict)", warning);
+    if (is_news && options->on_message)
+        options->on_message(options->message_context, PK_WARNING, warning);
+    return NULL;
+}
+
 pk_error *profile_require(pk_profile *profile, struct requirement requirement, const pk_options *options)
 {
     const struct facts *facts = &profile->builder.facts;
@@ -104,12 +120,15 @@ pk_error *profile_require(pk_profile *profile, struct requirement requirement, c
     }
     for (size_t i = 0; i < facts->diagnostics.len; i++) {
         uint32_t contents = facts->inputs.at[facts->diagnostics.at[i].input].contents;
-        const char *text = facts_text(facts, facts->diagnostics.at[i].text).at;
-        if ((contents & requirement.contents) && options->strict)
-            return errorf(PK_ERROR_INPUT, "%s (an error under --strict)", text);
-        if ((contents & requirement.contents & ~profile->announced) && options->on_message)
-            options->on_message(options->message_context, PK_WARNING, text);
+        if (contents & requirement.contents)
+            TRY(announce(options, facts_text(facts, facts->diagnostics.at[i].text).at,
+                         contents & requirement.contents & ~profile->announced));
     }
+    struct fact_rows unread = facts_rows(facts, &unread_file_table);
+    const struct unread_file *files = unread.at;
+    FOR_IDS (id, unread)
+        if (files[id].warning)
+            TRY(announce(options, facts_text(facts, files[id].warning).at, !profile->announced));
     profile->announced |= options->on_message ? requirement.contents : 0;
     return NULL;
 }

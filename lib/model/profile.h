@@ -27,6 +27,9 @@ pk_error *profile_find_gaps(pk_profile *profile);
 /* Makes sure that the database holds these parts of a family's for these options. */
 pk_error *profile_derive(pk_profile *profile, const struct family *family, unsigned parts, const pk_options *options);
 
+/* Frees the database, which is most of a small profile's memory. */
+void profile_forget_derived(pk_profile *profile);
+
 /* The basis of a part that has been derived. */
 pk_error *profile_basis_of(const pk_profile *profile, unsigned part, struct basis *basis);
 

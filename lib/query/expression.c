@@ -10,12 +10,11 @@ static int authorize(void *context, int action, const char *table, const char *c
                      const char *view)
 {
     (void)database;
-    (void)view;
-    struct column_reads *reads = context;
-    size_t at =
-        reads && action == SQLITE_READ && table && column ? table_find(reads->table, span_of(column)) : NO_COLUMN;
-    if (at != NO_COLUMN)
-        reads->read[at] = true;
+    struct read_listener *listener = context;
+    if (action == SQLITE_READ && table && column)
+        listener->on_read(listener, table, column);
+    if (view)
+        listener->on_read(listener, view, "");
     return action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION || action == SQLITE_RECURSIVE
                ? SQLITE_OK
                : SQLITE_DENY;
@@ -50,11 +49,11 @@ static void regexp(sqlite3_context *context, int count, sqlite3_value **argument
     pk_error_free(error);
 }
 
-pk_error *allow_only_reading(sqlite3 *db, struct column_reads *reads)
+pk_error *allow_only_reading(sqlite3 *db, struct read_listener *listener)
 {
     TRY_ALLOC(sqlite3_create_function(db, "regexp", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, regexp, NULL, NULL) ==
                   SQLITE_OK &&
-              sqlite3_set_authorizer(db, authorize, reads) == SQLITE_OK);
+              sqlite3_set_authorizer(db, authorize, listener) == SQLITE_OK);
     return NULL;
 }
 
@@ -142,6 +141,21 @@ static pk_error *fill_rows(sqlite3 *db, const pk_table *table, const bool *read)
     return error;
 }
 
+struct column_reads {
+    struct read_listener listener; /* first, so that it stands for the whole */
+    const pk_table *table;
+    bool *read;
+};
+
+static void mark_column(struct read_listener *listener, const char *table, const char *column)
+{
+    (void)table;
+    const struct column_reads *reads = (struct column_reads *)listener;
+    size_t at = table_find(reads->table, span_of(column));
+    if (at != NO_COLUMN)
+        reads->read[at] = true;
+}
+
 pk_error *evaluate(pk_table *table, const char *option, const char *expression, const char *choices,
                    struct verdicts *verdicts)
 {
@@ -150,12 +164,12 @@ pk_error *evaluate(pk_table *table, const char *option, const char *expression, 
     AUTO(db_finalize) sqlite3_stmt *select = NULL;
     *verdicts = (struct verdicts){arena_array(&table->arena, table->rows.len, bool),
                                   arena_array(&table->arena, table->columns.len, bool)};
-    struct column_reads reads = {table, verdicts->read};
+    struct column_reads reads = {.listener = {.on_read = mark_column}, .table = table, .read = verdicts->read};
     text_printf(&sql, "SELECT _rowid_ FROM rows WHERE (%s\n)", expression);
     TRY_ALLOC(verdicts->meets && reads.read && !sql.failed);
     TRY(db_open(NULL, SQLITE_OPEN_CREATE, &db));
     TRY(create_rows(db, table));
-    TRY(allow_only_reading(db, &reads));
+    TRY(allow_only_reading(db, &reads.listener));
     pk_error *error = prepare_users_sql(db, option, sql.at, &select);
     struct span reason = span_of(sqlite3_errmsg(db));
     if (error && span_take(&reason, "no such column: ")) {

@@ -14,14 +14,13 @@ struct verdicts {
 pk_error *evaluate(pk_table *table, const char *option, const char *expression, const char *choices,
                    struct verdicts *verdicts);
 
-/* Lets statements on `db` only read, and gives them REGEXP. Each column read from the table `rows` is marked in
- * `reads`, if that is not NULL. */
-struct column_reads {
-    const pk_table *table;
-    bool *read;
+/* Hears of each column that a statement reads, and, with an empty column, of each view that it goes through. */
+struct read_listener {
+    void (*on_read)(struct read_listener *listener, const char *table, const char *column);
 };
 
-pk_error *allow_only_reading(sqlite3 *db, struct column_reads *reads);
+/* Lets statements on `db` only read, and gives them REGEXP. */
+pk_error *allow_only_reading(sqlite3 *db, struct read_listener *listener);
 
 /* Prepares one statement of a user's; any fault in it is a usage error, which starts with `what`. */
 pk_error *prepare_users_sql(sqlite3 *db, const char *what, const char *sql, sqlite3_stmt **statement);

@@ -1,5 +1,6 @@
 /* Gates. One never passes for want of data. */
 #include "base/utf8.h"
+#include "query/account.h"
 #include "query/expression.h"
 #include "query/refine.h"
 #include "table/figures.h"
@@ -74,14 +75,56 @@ static const char *unknown_column(const pk_table *table, const bool *read)
     return NULL;
 }
 
-pk_error *gate(pk_table *table, const pk_options *options, struct refining refining)
+/* A filter takes [total] out of the test, but not if the gate asks for it by name: then it meets the expression under
+ * its own name and not under another. */
+static pk_error *test_filtered_total(pk_table *table, const char *expression, struct row *total)
 {
     struct verdicts verdicts;
+    struct row *renamed = table_new_row(table, NULL, ROW_DATA);
+    TRY_ALLOC(renamed);
+    memcpy(renamed->cells, total->cells, table->columns.len * sizeof(struct cell));
+    table_set(table, renamed, "name", cell_text(span_of("")));
+    row_vec rows = table->rows;
+    enum row_role role = total->role;
+    table->rows = (row_vec){.at = (struct row *[]){total, renamed}, .len = 2};
+    total->role = ROW_DATA;
+    pk_error *error = evaluate(table, "--fail-if", expression, NULL, &verdicts);
+    if (!error && !verdicts.meets[1])
+        name_offenders(table, expression, verdicts);
+    total->role = role;
+    table->rows = rows;
+    return error;
+}
+
+/* What was lost could be anything, so not even a row that meets the gate is believed. */
+static pk_error *check_damage(const pk_table *table)
+{
+    static const enum gap gaps[] = {GAP_CONTRADICTION, GAP_UNREAD};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (table_find_gap(table, gaps[i]))
+            return errorf(PK_ERROR_INPUT, UNDECIDED "%s %s", table_find_gap(table, gaps[i]), gap_reason(gaps[i]));
+    return NULL;
+}
+
+/* The rows that are there are true, and none meets the gate; but others were never looked for. */
+static pk_error *check_gaps(const pk_table *table, const pk_options *options, gap_test *test)
+{
+    for (uint32_t gap = 1; gap; gap <<= 1) {
+        const char *path = table_find_gap(table, gap), *advice = "";
+        bool matters = true;
+        if (path && test)
+            TRY(test(table, options, gap, &matters, &advice));
+        if (path && matters)
+            return errorf(PK_ERROR_INPUT, UNDECIDED "%s %s%s", path, gap_reason(gap), advice);
+    }
+    return NULL;
+}
+
+static pk_error *check_rows(const pk_table *table, const pk_options *options, struct refining refining,
+                            const bool *read)
+{
     bool filtered = has_name_filter(options) || options->where;
-    TRY(evaluate(table, "--fail-if", options->fail_if, refining.choices, &verdicts));
-    const char *unknown = unknown_column(table, verdicts.read);
-    if (refining.incomplete)
-        return errorf(PK_ERROR_INPUT, UNDECIDED "%s is incomplete; record it again", refining.incomplete);
+    const char *unknown = unknown_column(table, read);
     if (refining.unmeasured)
         return errorf(PK_ERROR_INPUT, UNDECIDED "nothing was measured, since the total is 0; run for longer");
     if (table->rows.len == refining.has_total && !refining.may_be_empty && (filtered || !refining.needs_no_rows))
@@ -90,6 +133,20 @@ pk_error *gate(pk_table *table, const pk_options *options, struct refining refin
         return errorf(PK_ERROR_INPUT, UNDECIDED "%s is unknown in every row; %s", unknown,
                       span_among(span_of(unknown), "p_value significant") ? "it needs four repetitions a side"
                                                                           : "gate on another column");
-    name_offenders(table, options->fail_if, verdicts);
     return NULL;
+}
+
+pk_error *gate(pk_table *table, const pk_options *options, struct refining refining)
+{
+    struct verdicts verdicts;
+    TRY(evaluate(table, "--fail-if", options->fail_if, refining.choices, &verdicts));
+    TRY(check_damage(table));
+    TRY(check_rows(table, options, refining, verdicts.read));
+    name_offenders(table, options->fail_if, verdicts);
+    if (!table->tripped.len && refining.total && (!refining.has_total || refining.total->role == ROW_REST))
+        TRY(test_filtered_total(table, options->fail_if, refining.total));
+    if (table->tripped.len)
+        return NULL;
+    TRY(check_gaps(table, options, refining.gap_matters));
+    return refining.undecided ? errorf(PK_ERROR_INPUT, UNDECIDED "%s", refining.undecided) : NULL;
 }

@@ -1,8 +1,7 @@
 #include "query/listing.h"
 
+#include "model/db.h"
 #include "query/expression.h"
-#include "query/query.h"
-#include "query/refine.h"
 #include "query/screen.h"
 
 struct cell borrowed_cell(sqlite3_stmt *statement, int column)
@@ -51,14 +50,11 @@ pk_error *listing_collect(sqlite3_stmt *statement, const struct column *columns,
     return status == SQLITE_DONE ? table_check(*table) : columns ? db_error(db) : users_sql_error(db, "the query");
 }
 
-pk_error *listing_finish(pk_table **made, const pk_options *options, const char *screen, pk_table **table)
+pk_error *listing_finish(pk_table **made, const pk_options *options, struct refining refining, const char *screen,
+                         pk_table **table)
 {
     pk_table *rows = *made;
     size_t top;
-    struct refining refining = {.incomplete = first_incomplete(rows)};
-    FOR_ROWS (row, rows)
-        if (screen && span_is(cell_span(table_get(rows, row, "complete")), "no"))
-            refining.incomplete = "a stored run";
     TRY(refine(rows, options, refining, &top));
     if (options->screen && !options->columns && screen) {
         /* Of a list in time, a terminal shows the end. */

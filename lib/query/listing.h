@@ -1,8 +1,7 @@
 /* Tables that come straight from SQL over a store: runs, history and users' queries. */
 #pragma once
 
-#include "base/options.h"
-#include "table/table.h"
+#include "query/refine.h"
 
 #include <sqlite3.h>
 
@@ -15,4 +14,5 @@ pk_error *listing_collect(sqlite3_stmt *statement, const struct column *columns,
 
 /* Refines the rows, and on success moves them from `*made` to `*table`. `screen` lists the columns that a person gets
  * of a list in time, and is NULL for any other table. */
-pk_error *listing_finish(pk_table **made, const pk_options *options, const char *screen, pk_table **table);
+pk_error *listing_finish(pk_table **made, const pk_options *options, struct refining refining, const char *screen,
+                         pk_table **table);

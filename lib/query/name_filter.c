@@ -25,9 +25,19 @@ static bool is_wanted(const struct name_filter *filter, struct span name)
     return filter->match.given ? pattern_matches(&filter->match, name.at) : !filter->names;
 }
 
+bool name_filter_excludes(const struct name_filter *filter, struct span name)
+{
+    return pattern_matches(&filter->exclude, name.at);
+}
+
+bool name_filter_picks_name(const struct name_filter *filter, struct span name)
+{
+    return !name_filter_excludes(filter, name) && is_wanted(filter, name);
+}
+
 static bool allows(const struct name_filter *filter, struct span name, bool *wanted)
 {
-    if (pattern_matches(&filter->exclude, name.at))
+    if (name_filter_excludes(filter, name))
         return false;
     *wanted = *wanted || is_wanted(filter, name);
     return true;

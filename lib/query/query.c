@@ -15,6 +15,8 @@ pk_error *query_start(struct query *query, pk_profile *profile, const char *view
     query->view = choice.view;
     query->grouping = choice.grouping;
     query->requirement = view_requirement(profile->catalog, choice);
+    if (!view && options->metric && !(choice.view->options && span_among(span_of("metric"), choice.view->options)))
+        return error_no_effect(span_of("metric"), choice.view);
     TRY(profile_require(profile, query->requirement, options));
     if (query->requirement.details & ~facts->details)
         return errorf(PK_ERROR_USAGE, "the profile was loaded without what this view needs; name the view to "
@@ -114,22 +116,6 @@ static pk_error *fetch(struct query *query, const char *sql)
     return error;
 }
 
-void table_add_inputs(pk_table *table, const struct facts *facts, unsigned contents)
-{
-    FOR_IDS (id, facts->inputs) {
-        const struct input *input = &facts->inputs.at[id];
-        if (input->contents & contents)
-            table->arena.failed |=
-                !vec_push(&table->inputs, (struct table_input){table_text(table, facts_text(facts, input->path)).text,
-                                                               table_text(table, facts_text(facts, input->format)).text,
-                                                               !(input->gaps & GAPS_OF_DAMAGE), input->gaps});
-    }
-    for (size_t i = 0; i < facts->diagnostics.len; i++)
-        if (facts->inputs.at[facts->diagnostics.at[i].input].contents & contents)
-            table->arena.failed |=
-                !vec_push(&table->warnings, table_text(table, facts_text(facts, facts->diagnostics.at[i].text)).text);
-}
-
 pk_error *query_rows(struct query *query, const char *also)
 {
     AUTO(text_free) struct text select = {0};
@@ -166,14 +152,6 @@ static pk_error *check_rows(struct query *query)
                   query->grouping->if_empty ? query->grouping->if_empty : query->view->if_empty);
 }
 
-const char *first_incomplete(const pk_table *table)
-{
-    for (size_t i = 0; i < table->inputs.len; i++)
-        if (!table->inputs.at[i].complete)
-            return table->inputs.at[i].path;
-    return NULL;
-}
-
 static pk_error *refine_rows(struct query *query)
 {
     AUTO(text_free) struct text choices = {0};
@@ -182,10 +160,10 @@ static pk_error *refine_rows(struct query *query)
     for (struct span rest = span_of(grouping->extra ? grouping->extra : ""), name; (name = take_listed(&rest)).len;)
         if (!(view_column(query->view, name)->flags & COLUMN_PRIVATE))
             text_printf(&choices, " %.*s", SPAN_SHOWN(name));
-    struct refining refining = {default_sort(query),
-                                query->options->screen ? NULL : grouping->shown,
-                                text_string(&choices),
-                                .incomplete = first_incomplete(query->table),
+    struct refining refining = {.sort = default_sort(query),
+                                .shown = query->options->screen ? NULL : grouping->shown,
+                                .choices = text_string(&choices),
+                                .gap_matters = query->view->gap_matters,
                                 .may_be_empty = query->view->may_be_empty,
                                 .unmeasured = query->basis.total == 0 && !query->view->may_be_empty &&
                                               !query->view->may_total_zero};

@@ -2,6 +2,7 @@
  * a person a layout (screen.h). */
 #pragma once
 
+#include "query/account.h"
 #include "query/view.h"
 
 struct query {
@@ -31,12 +32,6 @@ static inline double query_whole(const struct query *query)
 {
     return (double)amount_or_zero(query->basis.total) / (double)query->basis.scale;
 }
-
-/* Adds the inputs with these contents, and their warnings, to a table. */
-void table_add_inputs(pk_table *table, const struct facts *facts, unsigned contents);
-
-/* The path of a table's first input that is incomplete, or NULL. */
-const char *first_incomplete(const pk_table *table);
 
 /* Starts a heading with "INPUTS: ". */
 struct text *query_heading(struct query *query);

@@ -4,19 +4,14 @@
 
 enum { SCREEN_ROWS = 40 };
 
-/* [total] stays whatever the names say; but if they do not pick it, it is only there to be seen, and is marked so. */
-static pk_error *keep_by_name(pk_table *table, const pk_options *options, bool has_total)
+static pk_error *keep_by_name(pk_table *table, const pk_options *options)
 {
     AUTO(name_filter_free) struct name_filter filter = {0};
     TRY(name_filter_start(&filter, options));
     size_t kept = 0;
-    for (size_t i = 0; i < table->rows.len; i++) {
-        bool picked = name_filter_picks_row(&filter, table, table->rows.at[i]);
-        if (has_total && !i && !picked)
-            table->rows.at[i]->role = ROW_REST;
-        if (picked || (has_total && !i))
-            table->rows.at[kept++] = table->rows.at[i];
-    }
+    FOR_ROWS (row, table)
+        if (name_filter_picks_row(&filter, table, row))
+            table->rows.at[kept++] = row;
     table->rows.len = kept;
     return NULL;
 }
@@ -44,11 +39,11 @@ static void accumulate(pk_table *table)
 
 pk_error *refine(pk_table *table, const pk_options *options, struct refining refining, size_t *top)
 {
-
+    refining.total = refining.has_total ? table->rows.at[0] : NULL;
     TRY(table_check(table));
     TRY(show_columns(table, options->columns ? options->columns : refining.shown, refining.choices));
-    if (has_name_filter(options))
-        TRY(keep_by_name(table, options, refining.has_total));
+    if (has_name_filter(options) && !refining.picked)
+        TRY(keep_by_name(table, options));
     if (options->where)
         TRY(keep_where(table, options->where, &refining));
     if (options->sort || refining.sort)

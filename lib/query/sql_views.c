@@ -2,10 +2,22 @@
 
 #include "query/columns.h"
 
+/* clang-format off */
 static const struct sql_view runs_view = {
     .name = "runs",
-    .select =
-        "SELECT id, label, time, view, inputs, CASE WHEN complete THEN 'yes' ELSE 'no' END complete, writer FROM run"};
+    .select = "SELECT id, label, time, view, inputs, CASE WHEN complete THEN 'yes' ELSE 'no' END complete, writer "
+              "FROM run"};
+static const struct sql_view tags_view = {
+    .name = "tags",
+    .select = "SELECT run, " TEXT_OF("key") " key, " TEXT_OF("value") " value FROM run_tag q"};
+/* clang-format on */
+
+/* Where the views go. */
+struct definer {
+    sqlite3 *db;
+    bool lasting;
+    const char *runs; /* the ids of the only runs that they show, with commas between; or NULL */
+};
 
 void sql_add_select(struct text *sql, const struct view *view, const struct grouping *grouping, const char *columns)
 {
@@ -56,10 +68,14 @@ static void add_totals_select(struct text *sql, const struct catalog *catalog)
     text_put(sql, " END view, " PER_UNIT("q.total") " total, " TEXT_OF("unit") " unit FROM basis q");
 }
 
-static pk_error *create(sqlite3 *db, bool lasting, const char *name, const char *select)
+static pk_error *create(const struct definer *definer, const char *name, const char *select)
 {
+    sqlite3 *db = definer->db;
     int64_t is_current = 0;
-    if (!lasting)
+    if (definer->runs)
+        return db_run(db, "CREATE TEMP VIEW %s AS SELECT * FROM (%s) WHERE %s IN (%s)", name, select,
+                      select == runs_view.select ? "id" : "run", definer->runs);
+    if (!definer->lasting)
         return db_run(db, "CREATE TEMP VIEW %s AS %s", name, select);
     /* Leaving the schema alone spares every other connection from reading it again. */
     TRY(db_value(db, &is_current, "SELECT count(*) FROM sqlite_master WHERE sql = 'CREATE VIEW %q AS %q'", name,
@@ -68,47 +84,63 @@ static pk_error *create(sqlite3 *db, bool lasting, const char *name, const char 
 }
 
 /* Leaves the text empty for its next use. */
-static pk_error *create_from_text(sqlite3 *db, bool lasting, const char *name, struct text *select)
+static pk_error *create_from_text(const struct definer *definer, const char *name, struct text *select)
 {
     const char *sql = text_string(select);
     TRY_ALLOC(!select->failed);
     select->len = 0;
-    return create(db, lasting, name, sql);
+    return create(definer, name, sql);
 }
 
-static pk_error *create_for_family(const struct family *family, sqlite3 *db, bool lasting)
+static pk_error *create_for_family(const struct family *family, const struct definer *definer)
 {
     AUTO(text_free) struct text select = {0};
     for (const struct sql_view *own = family->sql_views; own && own->name; own++)
-        TRY(create(db, lasting, own->name, own->select));
+        TRY(create(definer, own->name, own->select));
     FOR_VIEWS (view, family)
         for (const struct grouping *grouping = view->groupings; grouping < view->groupings + view->grouping_count;
              grouping++)
             if (grouping->sql_view) {
                 add_public_select(&select, (struct view_choice){.family = family, .view = view, .grouping = grouping});
-                TRY(create_from_text(db, lasting, grouping->sql_view, &select));
+                TRY(create_from_text(definer, grouping->sql_view, &select));
             }
     return NULL;
 }
 
-static pk_error *create_all(const struct catalog *catalog, sqlite3 *db, bool lasting)
+static pk_error *create_all(const struct catalog *catalog, const struct definer *definer)
 {
     AUTO(text_free) struct text select = {0};
-    TRY(create(db, lasting, runs_view.name, runs_view.select));
+    TRY(create(definer, runs_view.name, runs_view.select));
+    TRY(create(definer, tags_view.name, tags_view.select));
     add_totals_select(&select, catalog);
-    TRY(create_from_text(db, lasting, "totals", &select));
+    TRY(create_from_text(definer, "totals", &select));
     FOR_FAMILIES (family, catalog)
-        TRY(create_for_family(family, db, lasting));
+        TRY(create_for_family(family, definer));
     return NULL;
 }
 
 pk_error *sql_views_store(const struct catalog *catalog, sqlite3 *db)
 {
-    return create_all(catalog, db, true);
+    return create_all(catalog, &(struct definer){.db = db, .lasting = true});
 }
 
-pk_error *sql_views_define(const struct catalog *catalog, sqlite3 *db)
+pk_error *sql_views_define(const struct catalog *catalog, sqlite3 *db, const char *runs)
 {
-    TRY(create_all(catalog, db, false));
+    TRY(create_all(catalog, &(struct definer){.db = db, .runs = runs}));
     return db_run(db, "PRAGMA query_only = ON");
+}
+
+unsigned sql_view_contents(const struct catalog *catalog, const char *name)
+{
+    FOR_FAMILIES (family, catalog) {
+        for (const struct sql_view *own = family->sql_views; own && own->name; own++)
+            if (strcmp(own->name, name) == 0)
+                return family->contents;
+        FOR_VIEWS (view, family)
+            for (const struct grouping *grouping = view->groupings; grouping < view->groupings + view->grouping_count;
+                 grouping++)
+                if (grouping->sql_view && strcmp(grouping->sql_view, name) == 0)
+        return view->requires.contents ? view->requires.contents : family->contents;
+    }
+    return strcmp(name, "totals") == 0 ? CONTENT_ANY : 0;
 }

@@ -18,5 +18,8 @@ void sql_add_select(struct text *sql, const struct view *view, const struct grou
 pk_error *sql_views_store(const struct catalog *catalog, sqlite3 *db);
 
 /* Defines them for this connection only, which can then only read. They hide the store's own, which a stranger may have
- * changed. */
-pk_error *sql_views_define(const struct catalog *catalog, sqlite3 *db);
+ * changed. Unless `runs` is NULL, they show only the runs whose ids it lists, with commas between. */
+pk_error *sql_views_define(const struct catalog *catalog, sqlite3 *db, const char *runs);
+
+/* The contents of the inputs that a view's figures come from; 0 for any other name. */
+unsigned sql_view_contents(const struct catalog *catalog, const char *name);

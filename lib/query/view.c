@@ -49,6 +49,22 @@ unsigned details_of_key(const struct catalog *catalog, const char *key)
     return details;
 }
 
+pk_error *error_no_effect(struct span option, const struct view *view)
+{
+    return errorf(PK_ERROR_USAGE, "--%.*s has no effect on %s; leave it out, or pick another view", SPAN_SHOWN(option),
+                  view->name);
+}
+
+pk_error *view_check_options(const struct catalog *catalog, const struct view *view, const pk_options *options)
+{
+    FOR_FAMILIES (family, catalog)
+        FOR_VIEWS (other, family)
+            for (struct span rest = span_of(other->options ? other->options : ""), name; (name = span_word(&rest)).len;)
+                if (options_change_deriving(options, name) && !(view->options && span_among(name, view->options)))
+                    return error_no_effect(name, view);
+    return NULL;
+}
+
 const struct column *view_column(const struct view *view, struct span name)
 {
     for (size_t i = 0; i < view->column_count; i++)

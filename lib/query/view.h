@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/profile.h"
-#include "table/table.h"
+#include "query/refine.h"
 
 struct query;
 
@@ -45,10 +45,13 @@ struct comparison_rule {
     const char *leave_out;   /* the column that marks a row as not to be compared */
     const char *costliest;   /* the order that finds the rows most worth following, if not a person's order */
     const char *if_unpaired; /* goes on from "N% ", if that much is in rows on one side only */
+    bool subjects_are_files; /* an input is of one source file, and not of a command that may lie anywhere */
+    bool tells_other_totals; /* the heading names the inputs' other totals that changed much */
     bool rows_add;           /* no row contains another */
     bool names_value;        /* the heading says which column is compared */
     struct span (*unit)(const pk_table *table, const struct row *row); /* if rows differ in it */
     void (*total)(const pk_table *table, struct total *total);         /* changes [total], which is the basis's */
+    double (*samples)(const struct query *query); /* how many are behind the whole; 0 if it was not sampled */
 };
 
 struct view {
@@ -74,6 +77,7 @@ struct view {
     bool may_be_empty;        /* no row is a good result, even for a gate */
     bool may_total_zero;      /* a whole of 0 does not mean that nothing was measured */
     bool has_events;          /* --metric picks one of those that the inputs have totals of */
+    gap_test *gap_matters;
     unsigned (*column_parts)(struct span column);
     pk_error *(*finish)(struct query *query);  /* has the last word on the rows, for any output */
     pk_error *(*lay_out)(struct query *query); /* in place of screen_rows() */
@@ -110,6 +114,12 @@ struct requirement view_requirement(const struct catalog *catalog, struct view_c
 
 /* The details that any view needs to group by this key, which may be NULL. */
 unsigned details_of_key(const struct catalog *catalog, const char *key);
+
+/* The usage error for an option that a view does not take. */
+pk_error *error_no_effect(struct span option, const struct view *view);
+
+/* That error, if an option is set by which another view derives and this one does not. */
+pk_error *view_check_options(const struct catalog *catalog, const struct view *view, const pk_options *options);
 
 const struct column *view_column(const struct view *view, struct span name);
 

@@ -3,7 +3,7 @@
 #include "compare/rule.h"
 #include "query/refine.h"
 #include "report/report.h"
-#include "store/store.h"
+#include "store/runs.h"
 
 enum { FOLLOWED_ROWS = 12 };
 
@@ -41,6 +41,8 @@ static pk_error *add_history(struct page *page, const struct catalog *catalog, c
 {
     AUTO(table_release) pk_table *table = NULL;
     pk_options latest_first = *options;
+    latest_first.label = NULL;
+    latest_first.last = 0;
     latest_first.sort = "run:desc,value";
     TRY(history_of(catalog, &latest_first, &table));
     return page_add(page, &(struct page_table){key, HISTORY, 1000 * KILOBYTE, .view = options->view}, table,
@@ -52,7 +54,7 @@ static pk_error *find_shown_run(const struct catalog *catalog, const pk_options 
     AUTO(store_close) struct store store = {0};
     AUTO(vec_free) amount_vec ids = {0};
     TRY(store_open(catalog, store_path(options), STORE_READ, &store));
-    TRY(store_find_runs(&store, options->label, &ids));
+    TRY(store_find_runs(&store, options->label, options, &ids));
     *run = ids.at[ids.len - 1];
     return NULL;
 }

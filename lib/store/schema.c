@@ -1,6 +1,29 @@
 #include "store/schema.h"
 
+#include "model/account.h"
+#include "model/combining.h"
 #include "model/core_tables.h"
+
+/* Each refers only to earlier ones and to itself. */
+static const struct fact_table *const core_fact_tables[] = {&string_table,
+                                                            &input_table,
+                                                            &input_place_table,
+                                                            &unread_file_table,
+                                                            &diagnostic_table,
+                                                            &metric_table,
+                                                            &metric_combining_table,
+                                                            &whole_table,
+                                                            &item_table,
+                                                            &node_table,
+                                                            &cost_table,
+                                                            &attribute_table,
+                                                            &stack_table,
+                                                            &node_stack_table,
+                                                            &series_table,
+                                                            &arc_table,
+                                                            &line_table,
+                                                            &amounts_table,
+                                                            NULL};
 
 static pk_error *add_table(struct schema *schema, struct stored_table table)
 {
@@ -32,6 +55,7 @@ pk_error *schema_build(const struct catalog *catalog, struct schema *schema)
         TRY(add_facts(schema, family->fact_tables));
     schema->fact_count = schema->tables.len;
     TRY(add_derived(schema, core_derived_tables));
+    TRY(add_derived(schema, (const struct derived_table *const[]){&run_tag_derived, NULL}));
     FOR_FAMILIES (family, catalog)
         TRY(add_derived(schema, family->derived_tables));
     return NULL;

@@ -7,6 +7,9 @@
 
 #include "model/family.h"
 
+/* What `import --tag` gave a run. It is no fact, so a run that is imported again does not take its tags along. */
+DERIVED_TABLE(run_tag, 2, NULL, key, value);
+
 struct stored_table {
     const char *name;
     int since;

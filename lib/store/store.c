@@ -76,23 +76,6 @@ void store_close(struct store *store)
     schema_free(&store->schema);
 }
 
-pk_error *store_find_runs(const struct store *store, const char *run, amount_vec *ids)
-{
-    sqlite3 *db = store->db;
-    const char *path = store->path;
-    AUTO(db_finalize) sqlite3_stmt *row = NULL;
-    pk_error *error =
-        run ? db_prepare(db, &row, "SELECT id FROM run WHERE label = %Q OR CAST(id AS TEXT) = %Q ORDER BY id", run, run)
-            : db_prepare(db, &row, "SELECT id FROM run ORDER BY id DESC LIMIT 1");
-    while (db_next(row, &error))
-        TRY_ALLOC(vec_push(ids, db_amount(row, 0)));
-    if (error || ids->len)
-        return error;
-    if (!run)
-        return errorf(PK_ERROR_INPUT, "%s: the store has no runs; add one with profkit import", path);
-    return errorf(PK_ERROR_INPUT, "%s: no run has the label or id '%s'; profkit runs lists them", path, run);
-}
-
 pk_error *store_delete_run(struct store *store, int64_t id)
 {
     for (size_t i = 0; i < store->schema.tables.len; i++)

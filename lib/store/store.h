@@ -26,10 +26,6 @@ pk_error *store_open(const struct catalog *catalog, const char *path, enum store
 pk_error *store_commit(struct store *store);
 void store_close(struct store *store);
 
-/* The ids of the runs with a label, or with an id if `run` is a number; for NULL, the latest. Oldest first. It is an
- * error if there are none. */
-pk_error *store_find_runs(const struct store *store, const char *run, amount_vec *ids);
-
 pk_error *store_delete_run(struct store *store, int64_t id);
 
 pk_error *store_write_run(struct store *store, pk_profile *profile, const pk_options *options, int64_t *id);

@@ -1,6 +1,8 @@
 /* Saving a run. A row's id is its position among the run's rows, so ids need no column. */
 #include "store/store.h"
 
+#include "model/account.h"
+
 #include <assert.h>
 
 enum { MOST_COLUMNS = 32 };
@@ -129,9 +131,21 @@ static pk_error *add_run(const struct store *store, const struct facts *facts, c
                "INSERT INTO run(label, time, writer, inputs, view, families, complete) "
                "VALUES (%Q, strftime('%%Y-%%m-%%dT%%H:%%M:%%SZ', 'now'), %Q, %Q, %Q, %u, %d)",
                label, "profkit " PROFKIT_VERSION, names, natural_view(store->catalog, facts->contents), facts->contents,
-               !(facts_gaps(facts, CONTENT_ANY) & GAPS_OF_DAMAGE)));
+               facts_are_complete(facts)));
     *id = sqlite3_last_insert_rowid(store->db);
     return NULL;
+}
+
+static pk_error *write_tags(const struct deriving *deriving, const char *tags)
+{
+    struct inserter rows = INSERTER(deriving, run_tag);
+    for (struct span rest = span_of(tags ? tags : ""); rest.len;) {
+        struct span value = span_until(&rest, '\n'), key = span_until(&value, '=');
+        INSERT(&rows, run_tag, .key = builder_text(deriving->builder, key),
+               .value = builder_text(deriving->builder, value));
+    }
+    TRY(inserter_finish(&rows));
+    return builder_check(deriving->builder);
 }
 
 pk_error *store_write_run(struct store *store, pk_profile *profile, const pk_options *options, int64_t *id)
@@ -149,6 +163,7 @@ pk_error *store_write_run(struct store *store, pk_profile *profile, const pk_opt
         deriving.parts = family->stored_parts;
         TRY(family_derive(family, &deriving));
     }
+    TRY(write_tags(&deriving, options->tags));
     for (size_t i = 0; i < store->schema.fact_count; i++) /* after deriving, which adds strings */
         TRY(write_table(&deriving, store->schema.tables.at[i].facts));
     return schema_upgrade_for(&store->schema, store->db, *id);

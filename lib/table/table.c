@@ -16,7 +16,7 @@ void pk_table_free(pk_table *table)
 {
     if (!table)
         return;
-    void *vecs[] = {&table->columns, &table->shown, &table->rows, &table->inputs, &table->warnings};
+    void *vecs[] = {&table->columns, &table->shown, &table->rows, &table->inputs, &table->account, &table->warnings};
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
     text_free(&table->heading);

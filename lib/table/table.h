@@ -72,7 +72,13 @@ typedef VEC(struct row *) row_vec;
 struct table_input {
     const char *path, *format;
     bool complete;
-    uint32_t gaps; /* as the model has them */
+};
+
+/* An input that tells less than all. */
+struct table_gap {
+    const char *path;
+    uint32_t gaps;    /* as the model has them */
+    bool is_baseline; /* it is only what the others are compared with */
 };
 
 struct pk_table {
@@ -83,6 +89,7 @@ struct pk_table {
     bool is_screen; /* its columns go by their labels */
     struct text heading, footer, tripped;
     VEC(struct table_input) inputs;
+    VEC(struct table_gap) account;
     VEC(const char *) warnings;
     struct arena arena; /* its `failed` stands for any allocation of the table's */
     struct string_pool *borrowed;

@@ -182,7 +182,10 @@ const struct view passes_view = {
     .requires = {.contents = CONTENT_PASSES,
                  .if_absent = "no pass timers; compile with -ftime-report or -ftime-trace (opt and llc: -time-passes), "
                               "and save standard error"},
-    .comparison = {.group = "report", .leave_out = "wrapper", .if_unpaired = RENAMING_ADVICE},
+    .comparison = {.subjects_are_files = true,
+                   .group = "report",
+                   .leave_out = "wrapper",
+                   .if_unpaired = RENAMING_ADVICE},
     .screen_needs = "report max_instance wrapper input instance_s " PRIVATE,
     .lay_out = lay_out,
 };

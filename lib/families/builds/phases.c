@@ -157,7 +157,7 @@ const struct view phases_view = {
     .requires = {.contents = CONTENT_PHASES,
                  .if_absent = "no Kotlin phase lines; add -Xprofile-phases to the compiler's freeCompilerArgs, and "
                               "save the build's output"},
-    .comparison = {.if_unpaired = RENAMING_ADVICE},
+    .comparison = {.tells_other_totals = true, .if_unpaired = RENAMING_ADVICE},
     .screen_needs = "self_ms root",
     .screen_sort = "total_ms,name",
     .column_parts = column_parts,

@@ -90,5 +90,5 @@ const struct view tasks_view = {
     .requires = {.contents = CONTENT_TASKS,
                  .if_absent =
                      "no Gradle tasks; run Gradle with --profile, and give the page in build/reports/profile/"},
-    .comparison = {.rows_add = true},
+    .comparison = {.tells_other_totals = true, .rows_add = true},
 };

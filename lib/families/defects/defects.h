@@ -42,5 +42,5 @@ struct findings {
 pk_error *memcheck_findings(const struct facts *facts, struct findings *findings);
 
 pk_error *memcheck_head(struct query *query);
-pk_error *memcheck_check_gate(struct query *query);
+gap_test defects_gap_matters;
 pk_error *memcheck_lay_out(struct query *query);

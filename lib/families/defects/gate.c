@@ -1,9 +1,9 @@
-/* In the memcheck view, no row and an unknown cell are the good result. These are the cases in which they are not. */
+/* Which gates a gap in a log leaves undecided. One on errors can do without a leak check, and one that does not count
+ * them without their occurrences. */
 #include "families/defects/defects.h"
 #include "query/expression.h"
-#include "query/refine.h"
 
-/* A table with the view's columns, and a leak of each kind of which nothing more is known. */
+/* A table with these columns, and a leak of each kind of which nothing more is known. */
 static pk_error *hypothetical_leaks(const pk_table *table, pk_table **leaks)
 {
     TRY(table_new(leaks));
@@ -14,6 +14,7 @@ static pk_error *hypothetical_leaks(const pk_table *table, pk_table **leaks)
         struct row *row = table_new_row(*leaks, &(*leaks)->rows, ROW_DATA);
         table_set(*leaks, row, "kind", cell_text(span_of(leak_kinds[kind])));
         table_set(*leaks, row, "occurrences", cell_integer(1));
+        table_set(*leaks, row, "unit", cell_text(span_of("bytes")));
     }
     return table_check(*leaks);
 }
@@ -26,29 +27,27 @@ static bool reads_any(const pk_table *table, const bool *read, const char *names
     return false;
 }
 
-pk_error *memcheck_check_gate(struct query *query)
+pk_error *defects_gap_matters(const pk_table *table, const pk_options *options, enum gap gap, bool *matters,
+                              const char **advice)
 {
-    const pk_options *options = query->options;
-    uint32_t gaps = facts_gaps(query->facts, CONTENT_DEFECTS);
-    if (!options->fail_if || query->table->tripped.len)
-        return NULL;
-    if (!(gaps & (GAP_NO_OCCURRENCES | GAP_NO_LEAK_CHECK)))
-        return NULL;
     AUTO(table_release) pk_table *leaks = NULL;
     struct verdicts could;
-    TRY(hypothetical_leaks(query->table, &leaks));
+    if (gap != GAP_NO_OCCURRENCES && gap != GAP_NO_LEAK_CHECK)
+        return NULL;
+    TRY(hypothetical_leaks(table, &leaks));
     struct cell gate =
         table_printf(leaks, "ifnull((%s\n) AND (%s\n), 1)", options->where ? options->where : "1", options->fail_if);
     TRY(table_check(leaks));
     TRY(evaluate(leaks, "--fail-if", gate.text, NULL, &could));
-    if ((gaps & GAP_NO_OCCURRENCES) && reads_any(leaks, could.read, "occurrences"))
-        return errorf(PK_ERROR_INPUT, UNDECIDED "the log does not say how often each error happened; gate on records, "
-                                                "or run Valgrind with -s, which counts all but those before an exec");
-    bool concerns_leaks = query->grouping->parts & PART_PROCESSES
-                              ? reads_any(leaks, could.read, "definite indirect possible reachable")
-                              : memchr(could.meets, true, LEAK_KINDS) != NULL;
-    if ((gaps & GAP_NO_LEAK_CHECK) && concerns_leaks)
-        return errorf(PK_ERROR_INPUT, UNDECIDED "Valgrind did not check for leaks; run it with --leak-check=full, or "
-                                                "leave them out with \"kind NOT LIKE 'Leak%%'\"");
+    bool is_comparison = table_find(table, span_of("change_percent")) != NO_COLUMN;
+    if (gap == GAP_NO_OCCURRENCES)
+        *matters = reads_any(leaks, could.read, "occurrences");
+    else if (options->by && strcmp(options->by, "process") == 0 && !is_comparison)
+        *matters = reads_any(leaks, could.read, "definite indirect possible reachable");
+    else
+        *matters = memchr(could.meets, true, LEAK_KINDS) != NULL;
+    if (gap == GAP_NO_LEAK_CHECK)
+        *advice = is_comparison ? ", or leave them out with \"unit != 'bytes'\""
+                                : ", or leave them out with \"kind NOT LIKE 'Leak%'\"";
     return NULL;
 }

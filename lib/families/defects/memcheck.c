@@ -90,10 +90,10 @@ const struct view memcheck_view = {
     COLUMNS(columns),
     GROUPINGS(groupings),
     .head = memcheck_head,
-    .comparison = {.reads = "bytes", .unit = unit_of},
+    .comparison = {.reads = "bytes", .tells_other_totals = true, .unit = unit_of},
     .screen_needs = "message file line object pid id",
     .may_be_empty = true,
     .column_parts = column_parts,
-    .finish = memcheck_check_gate,
+    .gap_matters = defects_gap_matters,
     .lay_out = memcheck_lay_out,
 };

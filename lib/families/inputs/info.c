@@ -5,16 +5,17 @@ enum { PART_INPUTS = 1 << 7 };
 
 DERIVED_TABLE(input_total, 1, NULL, id, input, format, producer, complete, metric, unit, scale, total);
 
-static void insert_input(const struct deriving *deriving, struct inserter *rows, struct whole whole)
+static void insert_input(const struct deriving *deriving, struct inserter *rows, uint32_t id, struct metric metric,
+                         int64_t total)
 {
-    const struct input *input = &deriving->facts->inputs.at[whole.input];
-    struct metric metric = deriving->facts->metrics.at[whole.metric];
-    if (deriving->options->rate && (input->flags & INPUT_HISTOGRAM) && whole.metric == METRIC_TIME && input->tick)
+    const struct input *input = &deriving->facts->inputs.at[id];
+    if (deriving->options->rate && (input->flags & INPUT_HISTOGRAM) &&
+        metric.name == deriving->facts->metrics.at[METRIC_TIME].name && input->tick)
         metric.scale = input->tick * deriving->options->rate;
-    INSERT(rows, input_total, .id = whole.input, .input = input->path, .format = input->format,
+    INSERT(rows, input_total, .id = id, .input = input->path, .format = input->format,
            .producer = or_null(input->producer),
            .complete = builder_string(deriving->builder, input->gaps & GAPS_OF_DAMAGE ? "no" : "yes"),
-           .metric = or_null(metric.name), .unit = or_null(metric.unit), .scale = metric.scale, .total = whole.total);
+           .metric = or_null(metric.name), .unit = or_null(metric.unit), .scale = metric.scale, .total = total);
 }
 
 static pk_error *derive_inputs(const struct deriving *deriving)
@@ -26,11 +27,17 @@ static pk_error *derive_inputs(const struct deriving *deriving)
     struct inserter rows = INSERTER(deriving, input_total);
     FOR_IDS (id, facts->wholes) {
         has_whole[facts->wholes.at[id].input] = true;
-        insert_input(deriving, &rows, facts->wholes.at[id]);
+        insert_input(deriving, &rows, facts->wholes.at[id].input, facts->metrics.at[facts->wholes.at[id].metric],
+                     facts->wholes.at[id].total);
     }
     FOR_IDS (id, facts->inputs)
         if (!has_whole[id])
-            insert_input(deriving, &rows, (struct whole){id, 0, UNKNOWN});
+            insert_input(deriving, &rows, id, (struct metric){0}, UNKNOWN);
+    struct metric elapsed = facts->metrics.at[METRIC_TIME];
+    elapsed.name = builder_string(deriving->builder, ELAPSED);
+    FOR_IDS (id, facts->inputs)
+        if ((facts->inputs.at[id].contents & CONTENT_TASKS) && facts->inputs.at[id].elapsed > 0)
+            insert_input(deriving, &rows, id, elapsed, facts->inputs.at[id].elapsed);
     return inserter_finish(&rows);
 }
 
@@ -78,6 +85,15 @@ static void total_of(const pk_table *table, struct total *total)
         *total = (struct total){.value = cell_number(sum), .unit = unit_of(table, table->rows.at[0])};
 }
 
+/* No total depends on how often an error happened. */
+static pk_error *gap_matters(const pk_table *table, const pk_options *options, enum gap gap, bool *matters,
+                             const char **advice)
+{
+    (void)table, (void)options, (void)advice;
+    *matters = gap != GAP_NO_OCCURRENCES;
+    return NULL;
+}
+
 static const struct view info_view = {
     .name = "info",
     .summary = "what each input is, and its totals",
@@ -87,6 +103,7 @@ static const struct view info_view = {
     COLUMNS(columns),
     GROUPINGS(groupings),
     .head = head,
+    .gap_matters = gap_matters,
     .if_empty = "nothing was read",
     .comparison = {.reads = "unit", .unit = unit_of, .total = total_of},
     .screen_needs = "unit",

@@ -1,0 +1,138 @@
+#include "compare/repetitions.h"
+
+/* Each word by its last part, since a program and its files may lie anywhere. */
+static text_id add_without_directories(struct strings *texts, struct span subject)
+{
+    AUTO(text_free) struct text words = {0};
+    for (struct span word; (word = span_word(&subject)).len;) {
+        text_separate(&words, " ");
+        text_add(&words, span_base_name(word));
+    }
+    return words.failed ? 0 : strings_add(texts, text_span(&words));
+}
+
+static text_id subject_of(struct repetitions *side, const struct facts *facts, const struct input *input,
+                          struct repetition_rule rule)
+{
+    struct span subject = facts_text(facts, input->subject);
+    return rule.subjects_are_files ? strings_add(&side->texts, subject)
+                                   : add_without_directories(&side->texts, subject);
+}
+
+/* That of an earlier profile with which this one shares a subject, or else a new one. Inputs that name no subject all
+ * have the empty one, which counts only where there is no other. */
+static pk_error *find_work(struct repetitions *side, const struct facts *facts, struct repetition_rule rule,
+                           uint32_t *work)
+{
+    AUTO(vec_free) id_vec subjects = {0};
+    FOR_IDS (id, facts->inputs) {
+        const struct input *input = &facts->inputs.at[id];
+        side->inputs += (input->contents & rule.contents) != 0;
+        if ((input->contents & rule.contents) && facts_text(facts, input->subject).len)
+            TRY_ALLOC(vec_push(&subjects, subject_of(side, facts, input, rule)) && subjects.at[subjects.len - 1]);
+    }
+    *work = (uint32_t)side->works.len;
+    for (size_t i = 0; i < subjects.len; i++) {
+        uint32_t known = set_find(&side->subjects, &(struct subject){.text = subjects.at[i]});
+        *work = known ? side->subjects.at[known].work : *work;
+    }
+    *work = rule.forced || !subjects.len || !side->subjects.len ? 0 : *work;
+    for (size_t i = 0; i < subjects.len; i++)
+        TRY_ALLOC(set_add(&side->subjects, (&(struct subject){.text = subjects.at[i], .work = *work})));
+    if (*work < side->works.len)
+        return NULL;
+    text_id path = strings_add(&side->texts, facts_text(facts, facts_first_input(facts, rule.contents)->path));
+    TRY_ALLOC(path && vec_push(&side->works, (struct work){.path = path}));
+    return NULL;
+}
+
+/* A PID comes back, as in containers. So a piece that was seen before belongs to a later run of that process. */
+static pk_error *find_process_run(struct repetitions *side, uint32_t work, const struct input *input,
+                                  size_t *repetition)
+{
+    struct piece piece = {
+        .work = work, .pid = input->pid, .piece = {(uint32_t)(input->piece >> 32), (uint32_t)input->piece}};
+    uint32_t id = set_add(&side->pieces, &piece);
+    TRY_ALLOC(id && side->pieces.at);
+    struct process_run run = {.work = work,
+                              .pid = input->pid,
+                              .occurrence = side->pieces.at[id].seen++,
+                              .repetition = side->works.at[work].runs};
+    TRY_ALLOC((id = set_add(&side->processes, &run)) && side->processes.at);
+    *repetition = side->processes.at[id].repetition;
+    return NULL;
+}
+
+pk_error *repetitions_add(struct repetitions *side, const struct facts *facts, struct repetition_rule rule,
+                          size_t *repetition)
+{
+    uint32_t work;
+    size_t earlier_inputs = side->inputs;
+    TRY(find_work(side, facts, rule, &work));
+    const struct input *input = facts_first_input(facts, rule.contents);
+    *repetition = side->works.at[work].runs;
+    if (input->pid && side->inputs == earlier_inputs + 1)
+        TRY(find_process_run(side, work, input, repetition));
+    side->works.at[work].runs += *repetition == side->works.at[work].runs;
+    side->count = *repetition < side->count ? side->count : *repetition + 1;
+    side->given++;
+    return NULL;
+}
+
+size_t repetitions_subjects(const struct repetitions *side)
+{
+    return side->subjects.len ? side->subjects.len - 1 : 0;
+}
+
+struct span repetitions_first_subject(const struct repetitions *side)
+{
+    return strings_get(&side->texts, side->subjects.len ? side->subjects.at[1].text : 0);
+}
+
+pk_error *repetitions_shared(const struct repetitions *side, const struct repetitions *other, size_t *shared)
+{
+    AUTO(strings_free) struct strings names = {0};
+    FOR_IDS (id, other->subjects)
+        TRY_ALLOC(add_without_directories(&names, strings_get(&other->texts, other->subjects.at[id].text)));
+    size_t of_other = names.texts.len;
+    *shared = 0;
+    FOR_IDS (id, side->subjects) {
+        text_id name = add_without_directories(&names, strings_get(&side->texts, side->subjects.at[id].text));
+        TRY_ALLOC(name);
+        *shared += name < of_other;
+    }
+    return NULL;
+}
+
+pk_error *repetitions_check(const struct repetitions *side, const struct repetitions *other)
+{
+#define ADVICE                                                                                                         \
+    "to add inputs up, put each run's in a directory; to take them for repetitions all the same, pass --force"
+    size_t shared;
+    if (side->works.len < 2)
+        return NULL;
+    const struct work *first = side->works.at;
+    for (const struct work *work = first + 1; work < first + side->works.len; work++)
+        if (work->runs != first->runs)
+            return errorf(PK_ERROR_INPUT,
+                          "%s and %s measure different things, the one %u and the other %u times, so they make no "
+                          "whole repetitions; " ADVICE,
+                          strings_get(&side->texts, first->path).at, strings_get(&side->texts, work->path).at,
+                          first->runs, work->runs);
+    TRY(repetitions_shared(side, other, &shared));
+    if (2 * shared <= repetitions_subjects(side))
+        return errorf(PK_ERROR_INPUT,
+                      "%s and %s measure different things, so they are no repetitions, and the other side lacks most "
+                      "of what they measure; " ADVICE,
+                      strings_get(&side->texts, first[0].path).at, strings_get(&side->texts, first[1].path).at);
+    return NULL;
+}
+
+void repetitions_free(struct repetitions *side)
+{
+    strings_free(&side->texts);
+    vec_free(&side->works);
+    set_free(&side->subjects);
+    set_free(&side->pieces);
+    set_free(&side->processes);
+}
