@@ -1,0 +1,245 @@
+/* From a sample's chain of addresses to a stack. A chain runs from the innermost frame outwards, and a marker in it
+ * says whose addresses follow. The first address after a marker is exact, and the others are return addresses. */
+#include "formats/perf/perf.h"
+
+/* The cache of chains starts afresh at this size, so that processes at ever new addresses cannot fill the memory. */
+enum { MOST_KNOWN_CHAINS = 1 << 20 };
+
+/* A chain in the host's byte order, and perhaps not aligned. */
+struct chain {
+    struct span words;
+    bool is_the_kernels; /* and so ends at the kernel's limit */
+};
+
+static bool is_marker(uint64_t word)
+{
+    return word >= CHAIN_FIRST_MARKER;
+}
+
+static enum cpu_mode mode_of_marker(uint64_t marker)
+{
+    return marker == CHAIN_USER ? MODE_USER : marker == CHAIN_KERNEL ? MODE_KERNEL : MODE_HYPERVISOR;
+}
+
+/* The stack that is being put together. */
+struct walk {
+    struct perf_reading *perf;
+    uint32_t process;
+    const struct mapping *last_mapping; /* of the process; most frames share their neighbour's */
+    struct code_site sampled;
+};
+
+static pk_error *find_site(struct walk *walk, enum cpu_mode mode, uint64_t ip, uint32_t *site)
+{
+    struct perf_reading *perf = walk->perf;
+    const struct mapping *mapping = NULL;
+    if (mode == MODE_KERNEL) {
+        mapping = perf_process_find(&perf->processes, perf->kernel, ip);
+    } else if (mode == MODE_USER || mode == MODE_UNKNOWN) {
+        mapping = walk->last_mapping;
+        if (!mapping || ip < mapping->start || ip >= mapping->end)
+            mapping = walk->last_mapping = perf_process_find(&perf->processes, walk->process, ip);
+    }
+    if (mapping)
+        return perf_objects_site(&perf->objects, mapping->object, ip + mapping->shift, site);
+    uint32_t object;
+    TRY(perf_objects_unmapped(&perf->objects, mode == MODE_KERNEL, &object));
+    return perf_objects_site(&perf->objects, object, mode == MODE_KERNEL ? ip : 0, site);
+}
+
+static pk_error *add_frames(struct walk *walk, enum cpu_mode mode, uint64_t ip)
+{
+    const struct perf_objects *objects = &walk->perf->objects;
+    id_vec *locations = &walk->perf->chains.locations;
+    uint32_t id;
+    TRY(find_site(walk, mode, ip, &id));
+    const struct code_site *site = &objects->sites.at[id];
+    if (!locations->len)
+        walk->sampled = *site;
+    else if (mode == MODE_KERNEL && !site->is_named && locations->at[locations->len - 1] == site->location)
+        return NULL; /* without its symbols, the kernel is one frame */
+    TRY_ALLOC(vec_push(locations, site->location));
+    for (uint32_t outer = site->outer; outer && objects->outer_frames.at[outer]; outer++)
+        TRY_ALLOC(vec_push(locations, objects->outer_frames.at[outer]));
+    return NULL;
+}
+
+static pk_error *walk_chain(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
+                            struct chain chain, struct known_chain *result)
+{
+    const struct perf_event *event = &perf->events.list.at[sample->event];
+    struct walk walk = {.perf = perf, .process = process};
+    bool is_simpleperf = perf->features.is_simpleperf; /* which has already moved return addresses into their calls */
+    bool has_ip = event->fields & SAMPLE_IP, is_exact = true;
+    enum cpu_mode mode = sample->mode;
+    size_t depth = 0;
+    perf->chains.locations.len = 0;
+    if (has_ip)
+        TRY(add_frames(&walk, mode, sample->ip));
+    for (size_t at = 0; at < chain.words.len; at += sizeof(uint64_t)) {
+        uint64_t word = load_64(chain.words.at + at);
+        if (is_marker(word)) {
+            mode = mode_of_marker(word);
+            is_exact = true;
+            continue;
+        }
+        /* A chain starts with the sampled address again, or where the interrupt came, a few instructions later. */
+        bool repeats_ip = !depth++ && has_ip && (word == sample->ip || (mode == sample->mode && !is_simpleperf));
+        if (word && !repeats_ip)
+            TRY(add_frames(&walk, mode, is_exact || is_simpleperf ? word : word - 1));
+        is_exact = false;
+    }
+    if (!perf->chains.locations.len)
+        TRY(add_frames(&walk, MODE_HYPERVISOR, 0));
+    bool has_callers = event->fields & (SAMPLE_CALLCHAIN | SAMPLE_USER_STACK);
+    result->stack = builder_call_stack(perf->reading->builder, perf->chains.locations.at, perf->chains.locations.len,
+                                       has_callers ? STACK_WHOLE : STACK_NO_CALLERS);
+    result->object = walk.sampled.object;
+    result->is_named = walk.sampled.is_named;
+    result->is_cut = chain.is_the_kernels && depth >= event->depth_limit;
+    return NULL;
+}
+
+/* 128 bits stand for a chain, since keeping the addresses to compare would double the memory and the cache misses. */
+static void digest_chain(struct span words, uint64_t digest[2])
+{
+    uint64_t first = digest[0], second = digest[1];
+    for (size_t at = 0; at < words.len; at += 2 * sizeof(uint64_t)) {
+        uint64_t a = load_64(words.at + at), b = words.len - at > sizeof a ? load_64(words.at + at + sizeof a) : 0;
+        first = hash_mix(first ^ a, b);
+        second = hash_mix(a, second ^ b);
+    }
+    digest[0] = first;
+    digest[1] = second;
+}
+
+static pk_error *find_chain(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
+                            struct chain chain, struct known_chain *result)
+{
+    const struct perf_process *processes = perf->processes.processes.at;
+    const uint64_t setting[] = {sample->ip, (uint64_t)sample->event << 32 | (uint32_t)sample->mode,
+                                processes[process].state, processes[perf->kernel].state};
+    *result = (struct known_chain){.digest = {chain.words.len, ~(uint64_t)chain.words.len}};
+    digest_chain((struct span){.at = (const char *)setting, .len = sizeof setting}, result->digest);
+    digest_chain(chain.words, result->digest);
+    uint32_t id = set_find(&perf->chains.known, result);
+    if (id) {
+        *result = perf->chains.known.at[id];
+        return NULL;
+    }
+    TRY(walk_chain(perf, sample, process, chain, result));
+    if (perf->chains.known.len > MOST_KNOWN_CHAINS)
+        set_free(&perf->chains.known);
+    TRY_ALLOC(set_add(&perf->chains.known, result));
+    return NULL;
+}
+
+static pk_error *locate(void *context, uint64_t ip, struct binary **binary, uint64_t *address)
+{
+    struct walk *walk = context;
+    const struct mapping *mapping = perf_process_find(&walk->perf->processes, walk->process, ip);
+    *binary = NULL;
+    return mapping ? perf_objects_locate(&walk->perf->objects, mapping->object, ip + mapping->shift, binary, address)
+                   : NULL;
+}
+
+/* A recording that was killed or cut does not name its architecture, but each has its own set of registers. */
+static unsigned machine_of(struct span architecture, uint64_t register_mask, bool is_32_bit)
+{
+    const uint64_t x86_64 = 0xFF0FFF, x86 = 0xFFF, arm = 0xFFFF, arm64 = 0x1FFFFFFFF;
+    if (architecture.len ? span_among(architecture, "x86_64 amd64 x86 i386 i486 i586 i686")
+                         : register_mask == x86_64 || register_mask == x86)
+        return is_32_bit ? EM_386 : EM_X86_64;
+    if (architecture.len ? span_starts(architecture, "arm") || span_is(architecture, "aarch64")
+                         : register_mask == arm || (register_mask & arm64) == arm64)
+        return is_32_bit ? EM_ARM : EM_AARCH64;
+    return EM_NONE;
+}
+
+static pk_error *add_exact(struct perf_chains *chains, uint64_t ip)
+{
+    TRY_ALLOC(vec_push(&chains->completed, CHAIN_USER) && vec_push(&chains->completed, ip));
+    return NULL;
+}
+
+static pk_error *add_unwound(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process)
+{
+    struct perf_chains *chains = &perf->chains;
+    uint64_t registers[64], mask = perf->events.list.at[sample->event].register_mask;
+    struct cursor recorded = sample->registers;
+    for (size_t i = 0; cursor_left(&recorded); i++)
+        registers[i] = cursor_u64(&recorded);
+    struct stack_copy copy = {.register_mask = mask,
+                              .registers = registers,
+                              .bytes = sample->stack,
+                              .machine = machine_of(perf->features.architecture, mask, sample->is_32_bit)};
+    TRY(unwind(&copy, locate, &(struct walk){.perf = perf, .process = process}, &chains->unwound));
+    if (!chains->obstacle)
+        chains->obstacle = unwind_obstacle(copy.machine);
+    for (size_t i = 0; i < chains->unwound.ips.len; i++)
+        TRY(add_exact(chains, chains->unwound.ips.at[i]));
+    return NULL;
+}
+
+/* With --call-graph lbr, the processor's record of branches holds the address of each call that has not returned. */
+static pk_error *add_branch_callers(struct perf_chains *chains, struct cursor branches)
+{
+    while (cursor_left(&branches)) {
+        TRY(add_exact(chains, cursor_u64(&branches)));
+        cursor_part(&branches, 2, sizeof(uint64_t));
+    }
+    return NULL;
+}
+
+/* Adds the kernel's part of a chain, and up to `most` words of the user's. */
+static pk_error *add_recorded(struct perf_chains *chains, struct cursor chain, size_t most)
+{
+    for (bool in_user = false; cursor_left(&chain);) {
+        uint64_t word = cursor_u64(&chain);
+        if (word == CHAIN_USER_DEFERRED || (in_user && !most--))
+            break;
+        in_user |= word == CHAIN_USER;
+        TRY_ALLOC(vec_push(&chains->completed, word));
+    }
+    return NULL;
+}
+
+pk_error *perf_stack_of(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
+                        struct cursor callers, struct known_chain *result)
+{
+    struct perf_chains *chains = &perf->chains;
+    const struct perf_event *event = &perf->events.list.at[sample->event];
+    bool copies_stacks = event->fields & SAMPLE_USER_STACK;
+    bool unwinds = sample->registers.bytes.len && (sample->stack.len || !perf->features.is_simpleperf);
+    bool has_branch_callers = (event->branches & BRANCH_CALL_STACK) && sample->branches.bytes.len;
+    bool is_native = perf->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+    struct chain chain = {.words = sample->chain.bytes, .is_the_kernels = !copies_stacks};
+    perf->flaws.is_unwound |= copies_stacks;
+    if (!unwinds && !has_branch_callers && is_native && !perf_sample_is_deferred(sample))
+        return find_chain(perf, sample, process, chain, result);
+
+    chains->completed.len = 0;
+    TRY_ALLOC(vec_reserve(&chains->completed, 1));
+    TRY(add_recorded(chains, sample->chain, unwinds ? 0 : has_branch_callers ? 1 : SIZE_MAX));
+    if (unwinds) {
+        TRY(add_unwound(perf, sample, process));
+    } else if (has_branch_callers) {
+        TRY(add_branch_callers(chains, sample->branches));
+    } else if (cursor_left(&callers)) {
+        TRY_ALLOC(vec_push(&chains->completed, CHAIN_USER));
+        TRY(add_recorded(chains, callers, SIZE_MAX));
+    }
+    chain.words =
+        (struct span){.at = (const char *)chains->completed.at, .len = chains->completed.len * sizeof(uint64_t)};
+    TRY(find_chain(perf, sample, process, chain, result));
+    result->is_cut |= unwinds && chains->unwound.end == UNWIND_COPY_ENDS;
+    return NULL;
+}
+
+void perf_chains_free(struct perf_chains *chains)
+{
+    set_free(&chains->known);
+    vec_free(&chains->completed);
+    vec_free(&chains->locations);
+    vec_free(&chains->unwound.ips);
+}

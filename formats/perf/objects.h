@@ -1,0 +1,103 @@
+/* What a recording's addresses lie in (binaries, the kernel and JIT code), and the frames that each address stands for.
+ * An object's symbols are looked for when the first address in it is met, and each address is looked up once. */
+#pragma once
+
+#include "formats/binaries.h"
+#include "formats/perf/features.h"
+#include "formats/perf/processes.h"
+#include "symbols/lookup.h"
+
+enum object_kind {
+    OBJECT_BINARY,
+    OBJECT_KERNEL,    /* or one of its modules */
+    OBJECT_ANONYMOUS, /* memory of no file, where a JIT compiler puts its code */
+    OBJECT_LISTED,    /* only the recording can name what is in it, as for dex code */
+};
+
+struct perf_object {
+    text_id path, build_id; /* among the objects' `keys` */
+    uint32_t pid;           /* of anonymous memory, whose names differ for each process */
+
+    enum object_kind kind;
+    text_id shown;         /* its name in the results; the builder's */
+    uint32_t described;    /* among the features' files, or 0 */
+    bool has_addresses;    /* a place in it is an address as its symbols have it, not an offset in its file */
+    uint64_t module_shift; /* from a place in a kernel module to the address in simpleperf's list for it */
+
+    bool was_searched;
+    struct binary_match match;
+    struct symbol_list jit_symbols;
+    int64_t samples, unnamed_samples; /* that ended in it */
+};
+
+/* A place in an object, and its frames, innermost first. */
+struct code_site {
+    uint64_t place;
+    uint32_t object;
+    uint32_t location; /* the builder's, of the first frame */
+    uint32_t outer;    /* where those of the others start in `outer_frames`, which ends each run with 0; 0 if none */
+    bool is_named;
+};
+
+/* The kernel that a recording ran on. */
+struct recorded_kernel {
+    struct span build_id, release;
+    struct span anchor; /* a symbol, such as _text, whose address at the time is known; or empty */
+    uint64_t anchor_address;
+};
+
+/* Set the first two, and zero the rest. */
+struct perf_objects {
+    struct reading *reading;
+    struct perf_features *features;
+
+    SET(struct perf_object, 3) list;
+    SET(struct code_site, 3) sites;
+    id_vec outer_frames;
+    uint32_t kernel, unknown; /* the objects of addresses that no mapping holds */
+
+    struct recorded_kernel recorded_kernel;
+    struct symbol_list kernel_symbols;
+    bool kernel_was_searched;
+
+    struct strings keys;
+    struct arena names;
+    source_frames frames;
+    struct text scratch;
+};
+
+/* A mapping as its record gives it. */
+struct mapped_file {
+    uint32_t pid, protection;
+    uint64_t start, size, offset;
+    struct span path, build_id;
+};
+
+/* Finds or adds the object of a mapping. */
+pk_error *perf_objects_map(struct perf_objects *objects, const struct mapped_file *file, struct mapping *mapping);
+
+/* The object of a kernel's or a user's address that no mapping holds. */
+pk_error *perf_objects_unmapped(struct perf_objects *objects, bool in_kernel, uint32_t *object);
+
+pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, uint32_t *site);
+
+/* Gives the id of a site, which is looked up if it is new. */
+static inline pk_error *perf_objects_site(struct perf_objects *objects, uint32_t object, uint64_t place, uint32_t *site)
+{
+    *site = set_find(&objects->sites, &((struct code_site){.place = place, .object = object}));
+    return *site ? NULL : perf_objects_add_site(objects, object, place, site);
+}
+
+/* The binary that holds a place, and the address in it; or NULL. */
+pk_error *perf_objects_locate(struct perf_objects *objects, uint32_t object, uint64_t place, struct binary **binary,
+                              uint64_t *address);
+
+/* Says which objects left samples without a name, out of `samples` in all. */
+pk_error *perf_objects_report(struct perf_objects *objects, uint32_t input, int64_t samples);
+
+void perf_objects_free(struct perf_objects *objects);
+
+/* symbol_files.c. Those that search add nothing if they find no file that fits. */
+pk_error *kernel_symbols_parse(struct perf_objects *objects, struct span kallsyms);
+pk_error *kernel_symbols_search(struct perf_objects *objects);
+pk_error *jit_symbols_search(struct perf_objects *objects, struct perf_object *object);
