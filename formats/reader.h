@@ -19,6 +19,7 @@ enum format_id {
     FORMAT_MEMCHECK,
     FORMAT_KOTLIN,
     FORMAT_KLIB,
+    FORMAT_PERF,
     FORMATS
 };
 

@@ -12,11 +12,13 @@ const struct format formats[FORMATS] = {
     [FORMAT_MEMCHECK] = {.name = "memcheck", .contents = CONTENT_DEFECTS, .may_be_empty = true},
     [FORMAT_KOTLIN] = {.name = "kotlin", .contents = CONTENT_SIZE, .comes_in_numbers = true},
     [FORMAT_KLIB] = {.name = "klib", .contents = CONTENT_SIZE, .comes_in_numbers = true},
+    [FORMAT_PERF] = {.name = "perf", .contents = CONTENT_PROFILE, .has_times = true},
 };
 
 /* clang-format off */
 extern const struct reader gmon_reader;
 extern const struct reader elf_reader;
+extern const struct reader perf_reader;
 extern const struct reader kotlin_reader;
 extern const struct reader klib_reader;
 extern const struct reader callgrind_reader;
@@ -28,6 +30,7 @@ extern const struct reader log_reader;
 const struct reader *const readers[] = {
     &gmon_reader,
     &elf_reader,
+    &perf_reader,
     &kotlin_reader,
     &klib_reader,
     &callgrind_reader,
