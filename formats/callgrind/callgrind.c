@@ -210,6 +210,7 @@ static pk_error *callgrind_read(struct reading *reading)
                                .unknown = builder_string(builder, "???"),
                                .part = {.summary = UNKNOWN},
                                .positions = 1,
+                               .addresses = {.reading = reading},
                                .first_item = (uint32_t)builder_facts(builder)->items.len,
                                .known_layout = UINT64_MAX,
                                .keeps_lines = reading->details & DETAIL_LINES};

@@ -22,6 +22,7 @@ static void give_part(struct callgrind *reader)
         describe(reader, (struct input){.pid = (uint32_t)reader->pid,
                                         .piece = (uint64_t)part->number << 32 | (uint64_t)part->thread});
     reader->has_parts = true;
+    reader->total = amount_capped_sum(reader->total, reader->sums[0]);
     struct thread thread = {.input = reader->input,
                             .pid = reader->pid ? (uint32_t)reader->pid : NO_THREAD_ID,
                             .tid = part->thread ? (uint32_t)part->thread : NO_THREAD_ID};
@@ -147,6 +148,7 @@ void callgrind_end(struct callgrind *reader)
         callgrind_warn_of_cut(reader, "it ends in the header of a part");
     end_part(reader);
     describe(reader, (struct input){.flags = input_flags(reader, producer)});
+    addresses_report(&reader->addresses, reader->input, reader->first_item, reader->metrics[0], reader->total);
     if (reader->has_waiting_functions)
         note(reader->reading->options,
              "%s: the script uses fibers; each moment is the self cost of the one function that ran, but an "

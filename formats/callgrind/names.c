@@ -151,6 +151,8 @@ static uint32_t find_function(struct callgrind *reader, struct item function)
     uint32_t id = set_find(&builder_facts(reader->builder)->items, &function);
     if (id)
         return id;
+    if (reader->producer->has_addresses && is_bare_address(facts_text(builder_facts(reader->builder), function.name)))
+        addresses_name(&reader->addresses, &function);
     if (reader->producer->has_contexts || reader->marks_recursion)
         split_context(reader, &function);
     return builder_item(reader->builder, function);
@@ -175,4 +177,5 @@ void callgrind_forget_names(struct callgrind *reader)
         vec_free(&reader->names[space].dense);
         set_free(&reader->names[space].sparse);
     }
+    addresses_free(&reader->addresses);
 }

@@ -24,7 +24,8 @@ const struct producer cachegrind_producer = {
 /* clang-format off */
 static const struct producer producers[] = {
     {.key = "creator", .value = "callgrind", .closing_line = CLOSED_BY_TOTALS, .summary = SUMMARY_IS_UNRELATED,
-     .has_contexts = true, .defines_no_empty_name = true, .counts_every_call = true, .calls_keep_position = true},
+     .has_contexts = true, .has_addresses = true, .defines_no_empty_name = true, .counts_every_call = true,
+     .calls_keep_position = true},
 
     {.key = "creator", .value = "xtree", .closing_line = CLOSED_BY_TOTALS},
 

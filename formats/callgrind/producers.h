@@ -24,6 +24,7 @@ struct producer {
     bool is_imitated; /* hand-written files have its header, and may lack their last line end */
 
     bool has_contexts;   /* f'2 and f'caller */
+    bool has_addresses;  /* a function without a symbol is named by its address in its object */
     bool has_tree_marks; /* a callee's name may end in " [1/2]" */
     bool defines_no_empty_name;
     bool splits_by_file; /* inlined code is a function of the same name in its own file */

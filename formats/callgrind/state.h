@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bounds.h"
+#include "formats/callgrind/addresses.h"
 #include "formats/callgrind/known_lines.h"
 #include "formats/callgrind/producers.h"
 #include "formats/reader.h"
@@ -67,7 +68,9 @@ struct callgrind {
 
     /* The whole file. */
     struct names names[NAME_SPACES];
-    int64_t pid; /* or 0 */
+    struct addresses addresses;
+    int64_t total; /* of the first event, over the parts so far */
+    int64_t pid;   /* or 0 */
     bool has_headers, has_creator, has_calls, has_counts, has_ids, has_parts, has_waiting_functions;
     bool marks_recursion, lacks_callers; /* as its `desc:` lines say */
     bool starts_as_cachegrind;           /* with `desc:` or `cmd:` */

@@ -72,6 +72,15 @@ bool path_is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool path_is_newer(const char *path, const char *other)
+{
+    struct stat first, second;
+    if (stat(path, &first) != 0 || stat(other, &second) != 0 || !S_ISREG(first.st_mode) || !S_ISREG(second.st_mode))
+        return false;
+    return first.st_mtim.tv_sec != second.st_mtim.tv_sec ? first.st_mtim.tv_sec > second.st_mtim.tv_sec
+                                                         : first.st_mtim.tv_nsec > second.st_mtim.tv_nsec;
+}
+
 struct span path_directory(struct span path)
 {
     const char *slash = span_find_last(path, "/");

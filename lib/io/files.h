@@ -30,6 +30,9 @@ void directory_free(struct directory *directory);
 bool path_is_directory(const char *path);
 bool path_is_file(const char *path);
 
+/* Whether both are regular files, and the first was changed later. */
+bool path_is_newer(const char *path, const char *other);
+
 /* What precedes the last slash, or ".". */
 struct span path_directory(struct span path);
 

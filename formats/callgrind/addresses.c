@@ -1,0 +1,156 @@
+#include "formats/callgrind/addresses.h"
+
+#include "formats/binaries.h"
+#include "formats/callgrind/scan.h"
+#include "io/files.h"
+
+enum {
+    LEAST_NOTED_PERCENT = 10,
+    MOST_MISPLACED_PERCENT = 10, /* a few calls do enter past a function's start, as after longjmp() */
+};
+
+static bool user_gave_symbols(const struct reading *reading)
+{
+    return reading->binaries->named.len || reading->options->debug_dirs;
+}
+
+/* Every profile has a few addresses in these, which are not worth a search unless the user asks. */
+static bool is_system_file(struct span path)
+{
+    return span_starts(path, "/usr/") || span_starts(path, "/lib") || span_starts(path, "/bin/") ||
+           span_starts(path, "/system/") || span_starts(path, "/apex/");
+}
+
+/* The file at the recorded path supplies the build id, unless it has changed since the run. */
+static pk_error *find_binary(struct reading *reading, struct span path, struct binary **binary)
+{
+    AUTO(binary_close) struct binary *recorded = NULL;
+    bool is_asked = user_gave_symbols(reading), has_changed = path_is_newer(path.at, reading->path);
+    if (!has_changed && (is_asked || !is_system_file(path)))
+        TRY(binary_try(path.at, reading->options, &recorded));
+    if (!is_asked && (!recorded || recorded->symbol_table))
+        return NULL;
+    struct binary_request request = {.path = path, .profile = reading->path};
+    struct binary_match match;
+    if (recorded)
+        request.build_id = recorded->build_id;
+    TRY(reading_find_binary(reading, &request, &match));
+    if (match.other_build && (!match.binary || binary_is_stripped(match.binary)))
+        note(reading->options, "%s: %s is not used, as its build id is not that of %s", reading->path,
+             match.other_build, path.at);
+    if (!match.binary || binary_is_stripped(match.binary) || (has_changed && span_is(path, match.binary->path)))
+        return NULL;
+    *binary = match.binary;
+    return binary_read_symbols(match.binary);
+}
+
+static pk_error *find_object(struct addresses *addresses, text_id path, struct bare_object **object)
+{
+    struct reading *reading = addresses->reading;
+    size_t known = addresses->objects.len;
+    uint32_t id = set_add(&addresses->objects, &(struct bare_object){.path = path});
+    TRY_ALLOC(id && addresses->objects.at);
+    *object = &addresses->objects.at[id];
+    return id < known ? NULL
+                      : find_binary(reading, facts_text(builder_facts(reading->builder), path), &(*object)->binary);
+}
+
+static pk_error *look_up(struct addresses *addresses, struct bare_function *function)
+{
+    struct builder *builder = addresses->reading->builder;
+    struct span context = facts_text(builder_facts(builder), function->address);
+    struct bare_object *object;
+    int64_t number;
+    if (!callgrind_number(&context, &number) || (context.len && *context.at != '\''))
+        return NULL;
+    TRY(find_object(addresses, function->object, &object));
+    struct binary *binary = object->binary;
+    uint64_t address = (uint64_t)number;
+    if (!binary)
+        return NULL;
+    address &= binary->machine == EM_ARM ? ~(uint64_t)1 : UINT64_MAX; /* the Thumb bit */
+    size_t at = binary_symbol_from(binary, address);
+    if (at == binary->symbols.len || binary->symbols.at[at].start != address) {
+        object->misplaced += at < binary->symbols.len && binary->symbols.at[at].start < address;
+        return NULL;
+    }
+    TRY(binary_lookup(binary, address, LOOKUP_LINE, &addresses->frames));
+    if (!addresses->frames.len)
+        return NULL;
+    const struct source_frame *frame = &addresses->frames.at[0];
+    addresses->name.len = 0;
+    text_add(&addresses->name, frame->function);
+    text_add(&addresses->name, context);
+    TRY_ALLOC(!addresses->name.failed);
+    object->named++;
+    function->name = builder_text(builder, text_span(&addresses->name));
+    function->file = frame->function_file.len ? builder_text(builder, frame->function_file) : 0;
+    function->line = frame->function_line;
+    return NULL;
+}
+
+void addresses_name(struct addresses *addresses, struct item *function)
+{
+    struct builder *builder = addresses->reading->builder;
+    struct bare_function bare = {.address = function->name, .object = function->object};
+    uint32_t id = set_find(&addresses->functions, &bare);
+    if (id) {
+        bare = addresses->functions.at[id];
+    } else if (function->object) {
+        pk_error *error = look_up(addresses, &bare);
+        if (error)
+            builder_fail(builder, error);
+        builder_allocated(builder, !bare.name || set_add(&addresses->functions, &bare));
+    }
+    if (!bare.name)
+        return;
+    function->name = bare.name;
+    function->file = bare.file;
+    function->line = bare.line;
+}
+
+static void add_unnamed_costs(struct addresses *addresses, uint32_t first_item, uint32_t metric)
+{
+    const struct facts *facts = builder_facts(addresses->reading->builder);
+    for (uint32_t id = first_item; id < facts->items.len; id++) {
+        const struct item *item = &facts->items.at[id];
+        uint32_t at = is_bare_address(facts_text(facts, item->name))
+                          ? set_find(&addresses->objects, &(struct bare_object){.path = item->object})
+                          : 0;
+        struct bare_object *object = &addresses->objects.at[at];
+        if (at)
+            object->unnamed_cost = amount_capped_sum(object->unnamed_cost, amount_at(&facts->self, metric, id));
+    }
+}
+
+void addresses_report(struct addresses *addresses, uint32_t input, uint32_t first_item, uint32_t metric, int64_t total)
+{
+    struct reading *reading = addresses->reading;
+    if (!addresses->objects.len)
+        return;
+    add_unnamed_costs(addresses, first_item, metric);
+    FOR_IDS (id, addresses->objects) {
+        const struct bare_object *object = &addresses->objects.at[id];
+        struct span name = span_base_name(facts_text(builder_facts(reading->builder), object->path));
+        double percent = total > 0 ? 100 * (double)object->unnamed_cost / (double)total : 0;
+        if (object->binary &&
+            100.0 * object->misplaced > MOST_MISPLACED_PERCENT * ((double)object->named + object->misplaced))
+            builder_warn(reading->builder, input,
+                         "%s: many of its addresses in %.*s start no function of %s, so that is another build, and "
+                         "the names from it may be wrong; give the one that was run",
+                         reading->path, SPAN_SHOWN(name), object->binary->path);
+        else if (!object->binary && percent >= LEAST_NOTED_PERCENT)
+            note(reading->options,
+                 "%s: %.1f%% of the cost is in functions of %.*s that have only an address; name its unstripped copy "
+                 "or its debug file too, or give their folder with --debug-dir",
+                 reading->path, percent, SPAN_SHOWN(name));
+    }
+}
+
+void addresses_free(struct addresses *addresses)
+{
+    set_free(&addresses->objects);
+    set_free(&addresses->functions);
+    vec_free(&addresses->frames);
+    text_free(&addresses->name);
+}
