@@ -233,3 +233,15 @@ TEST(gprof_text_says_when_its_rounding_leaves_the_total_open)
     assert_rows(view("flat in"), "name|self_percent", "f|75\ng|25\n");
     assert_has(notes(), "hundredths of a second");
 }
+
+TEST(gprof_text_above_100_hz_is_noticed_without_its_rate)
+{
+    output("grep -v 'Each sample' " GMON "text-fast-rate/flat.txt >flat.txt");
+    assert_near(strtod(row(view("flat flat.txt"), "name|self_percent", "filter"), NULL), 59.14, 0.02);
+    put("graph.txt", strstr(slurp(GMON "text-fast-rate/report.txt", NULL), "Call graph"));
+    view("flat graph.txt");
+    assert_has(notes(), "give the flat profile too");
+    put("graph.txt", strstr(slurp(GMON "text-full/report.txt", NULL), "Call graph"));
+    view("flat graph.txt");
+    assert_lacks(notes(), "hundredths");
+}

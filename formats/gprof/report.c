@@ -61,7 +61,7 @@ static uint32_t emit(struct emitter *emitter, struct gprof_function function)
 
 static int64_t resolution(const struct gprof_report *report)
 {
-    return gprof_loses_samples(report) ? report->tick : HUNDREDTH;
+    return report->is_restored ? gprof_time_step(report) : HUNDREDTH;
 }
 
 /* A flat row's callees are known from its time for each call, where that has enough digits. */
@@ -92,7 +92,7 @@ static void emit_unlisted(struct emitter *emitter, int64_t sum)
         report->rows.at[0].self > INT64_MAX / ALL_SHARES)
         return;
     int64_t step = resolution(report), total = report->rows.at[0].self * ALL_SHARES / report->rows.at[0].share;
-    int64_t missing = (gprof_loses_samples(report) ? total + step / 2 : total) / step * step - sum;
+    int64_t missing = (report->is_restored ? total + step / 2 : total) / step * step - sum;
     if (missing < step)
         return;
     emit(emitter, (struct gprof_function){.name = builder_string(emitter->log->builder, "[not listed]"),
@@ -162,8 +162,13 @@ void gprof_report_finish(struct log *log, struct gprof_report *report)
                                                         .unit = builder_string(builder, "cycles, in the report's unit"),
                                                         .scale = SECOND});
         pair_by_name(report, rows, entries);
-        if (gprof_loses_samples(report) && report->rows.len)
+        if (gprof_loses_samples(report))
             restore_times(log, report);
+        else if (report->graph_loses_samples && !report->rows.len)
+            note(log->reading->options,
+                 "%s: gprof rounds to hundredths of a second, which at this rate are several samples, so the shares "
+                 "are rough; give the flat profile too, or the gmon.out",
+                 log->reading->path);
         emit_report(&emitter);
         vec_free(&emitter.name_uses);
     }

@@ -32,13 +32,19 @@ struct gprof_report {
     uint64_t flat_line, graph_line; /* where each half starts, or 0 */
     int64_t tick;                   /* of "Each sample counts as", or 0 */
     bool counts_cycles;
-    int64_t shares;       /* of the flat rows, added up */
-    double shares_margin; /* how far that sum may be out */
+    bool graph_loses_samples; /* its granularity is finer than its seconds */
+    bool is_restored;         /* its times are no longer rounded */
+    int64_t shares;           /* of the flat rows, added up */
+    double shares_margin;     /* how far that sum may be out */
 };
 
-static inline bool gprof_loses_samples(const struct gprof_report *report)
+/* Whether rounding the seconds to hundredths has changed the flat table's shares. */
+bool gprof_loses_samples(const struct gprof_report *report);
+
+/* The least time that a restored row can have: a sample, where the report states one. */
+static inline int64_t gprof_time_step(const struct gprof_report *report)
 {
-    return report->tick && report->tick < HUNDREDTH && !report->counts_cycles;
+    return report->tick ? report->tick : MICROSECOND;
 }
 
 /* For a report that loses samples, once its halves are paired: replaces the rounded times of its rows and entries.

@@ -47,7 +47,7 @@ static void narrow(struct range *total, struct range time, struct range share)
 
 static struct range total_range(const struct gprof_report *report)
 {
-    struct range total = {.low = (double)report->tick, .high = INFINITY}, shares = {0};
+    struct range total = {.low = (double)gprof_time_step(report), .high = INFINITY}, shares = {0};
     for (const struct gprof_function *row = report->rows.at; row != report->rows.at + report->rows.len; row++) {
         struct range share = share_of(row);
         shares = (struct range){.low = shares.low + fmax(share.low, 0), .high = shares.high + share.high};
@@ -92,7 +92,7 @@ static int64_t time_of(const struct gprof_report *report, const struct gprof_fun
     struct range possible = samples_of(report, function, samples);
     double stated = (double)function->share / ALL_SHARES / excess_of(report) * samples, whole = round(stated);
     bool is_whole = whole >= possible.low && whole <= possible.high;
-    return llround((is_whole ? whole : stated) * (double)report->tick);
+    return llround((is_whole ? whole : stated) * (double)gprof_time_step(report));
 }
 
 /* An entry's share includes its callees. */
@@ -113,13 +113,30 @@ static void take_out_self(struct gprof_function *entry, const struct gprof_funct
     entry->children = share_of(entry).low > share_of(row).high ? amount_max(inclusive - row->self, 0) : 0;
 }
 
+bool gprof_loses_samples(const struct gprof_report *report)
+{
+    if (report->counts_cycles || !report->shares || (report->tick && report->tick % HUNDREDTH == 0))
+        return false;
+    if (report->tick && report->tick < HUNDREDTH)
+        return true;
+    /* The rate is a slow and odd one, or its line was not copied. */
+    double sum = 0;
+    for (size_t i = 0; i < report->rows.len; i++)
+        sum += (double)report->rows.at[i].self;
+    for (const struct gprof_function *row = report->rows.at; row != report->rows.at + report->rows.len; row++)
+        if (fabs((double)row->self - (double)row->share / (double)report->shares * sum) >= sum / 100)
+            return true;
+    return false;
+}
+
 double gprof_restore_times(struct gprof_report *report)
 {
     struct range total = total_range(report);
     if (total.high > (double)INT64_MAX / 4)
         return 0; /* no row has a share */
     bool is_certain;
-    double tick = (double)report->tick;
+    report->is_restored = true;
+    double tick = (double)gprof_time_step(report);
     double samples =
         likeliest_count(report, (struct range){.low = total.low / tick, .high = total.high / tick}, &is_certain);
     FOR_IDS (id, report->entries)

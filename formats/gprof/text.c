@@ -8,9 +8,10 @@
 struct gprof {
     struct gprof_report report;
     enum { OUTSIDE, FLAT, GRAPH } section;
-    int64_t tick;         /* for the next flat table */
-    double per_call_unit; /* in the report's unit */
-    size_t first_arc;     /* those from here on wait for their entry's primary line */
+    int64_t tick;              /* for the next flat table */
+    double per_call_unit;      /* in the report's unit */
+    size_t first_arc;          /* those from here on wait for their entry's primary line */
+    bool has_fine_granularity; /* for the next graph */
     bool past_primary, in_cycle_entry, entry_open;
     struct text scratch;
 };
@@ -208,6 +209,16 @@ static double unit_of(struct span header)
     return prefix ? pow(1000, 4 - (double)(prefix - prefixes)) : 1;
 }
 
+/* "granularity: each sample hit covers 2 byte(s) for 3.44% of 0.03 seconds" */
+static bool is_fine_granularity(struct span line)
+{
+    const char *start = span_find(line, " for ");
+    struct span rest = span_between(start ? start + strlen(" for ") : span_end(line), span_end(line));
+    int64_t percent, total; /* in millionths, and in hundredths of a second */
+    return span_take_fixed(&rest, 6, &percent) && span_take(&rest, "% of ") && span_take_fixed(&rest, 2, &total) &&
+           percent && (double)percent / 1e8 * (double)total < 0.6;
+}
+
 static bool heading(struct log *log, struct gprof *gprof, struct span line)
 {
     struct span rest = line;
@@ -216,11 +227,14 @@ static bool heading(struct log *log, struct gprof *gprof, struct span line)
         text_add(&gprof->scratch, rest);
         double seconds = strtod(text_string(&gprof->scratch), NULL);
         gprof->tick = seconds > 0 && seconds < 1000 ? llround(seconds * SECOND) : 0;
+    } else if (span_starts(line, "granularity:")) {
+        gprof->has_fine_granularity = is_fine_granularity(line);
     } else if (span_starts(line, "index") && span_find(line, "%") && span_find(line, "self") &&
                span_find(line, "called")) {
         if (gprof->report.entries.len)
             finish_report(log, gprof);
         gprof->report.graph_line = log->lines.number;
+        gprof->report.graph_loses_samples = gprof->has_fine_granularity;
         gprof->section = GRAPH;
     } else if (span_ends(line, " name") && span_find(line, "/call") && span_find(line, "calls")) {
         if (gprof->report.rows.len)
@@ -241,7 +255,8 @@ static bool gprof_line(struct log *log, void *state, struct span line)
     struct gprof *gprof = state;
     span_take(&line, "\f");
     line = span_trim(line);
-    if (span_ends(line, "index") || span_ends(line, "name") || span_starts(line, "Each s"))
+    if (span_ends(line, "index") || span_ends(line, "name") || span_starts(line, "Each s") ||
+        span_starts(line, "granularity:"))
         if (heading(log, gprof, line))
             return true;
     return gprof->section == FLAT ? flat_row(log, gprof, line)
