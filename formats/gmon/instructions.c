@@ -2,7 +2,7 @@
 
 #include "io/cursor.h"
 
-enum { LONGEST_CALL = 7, MACHINE_AARCH64 = 183 };
+enum { LONGEST_CALL = 7 };
 
 static const struct call_instruction no_call = {.kind = CALL_NONE}, indirect_call = {.kind = CALL_INDIRECT};
 
@@ -83,7 +83,7 @@ static struct call_instruction decode(const struct binary *binary, const unsigne
         return x86_call(end, address);
     if (binary->machine == EM_PPC || binary->machine == EM_PPC64)
         return address % 4 ? no_call : powerpc_call(word, address);
-    if (binary->machine == MACHINE_AARCH64 && !binary->big_endian)
+    if (binary->machine == EM_AARCH64 && !binary->big_endian)
         return address % 4 ? no_call : aarch64_call(word, address);
     if (binary->machine != EM_ARM || binary->big_endian)
         return (struct call_instruction){.kind = CALL_UNREADABLE};
