@@ -9,28 +9,31 @@
 
 /* clang-format off */
 static const struct column columns[] = {
-    {.name = "file", .sql = "r.file", .unit = UNIT_TEXT, .flags = COLUMN_MOVABLE,
-     .help = "the source file, as the profile names it"},
-    {.name = "line", .sql = "r.line", .unit = UNIT_ID, .help = "the line's number"},
-    {.name = "self", .sql = IN_UNITS("r.self"), .unit = UNIT_COST,
-     .help = "the cost of its own code; empty for a line that is only context"},
-    {.name = "self_percent", .sql = OF_WHOLE("r.self"), .unit = UNIT_PERCENT, .label = "self%", .flags = COLUMN_BAR,
+    {.name = "file", .unit = UNIT_TEXT, .flags = COLUMN_MOVABLE, .help = "the source file, as the profile names it"},
+    {.name = "line", .unit = UNIT_ID, .help = "the line's number"},
+    {.name = "self", .unit = UNIT_COST, .help = "the cost of its own code; empty for a line that is only context"},
+    {.name = "self_percent", .unit = UNIT_PERCENT, .label = "self%", .flags = COLUMN_BAR,
      .help = "self as a share of the total"},
-    {.name = "unit", .sql = "b.unit", .unit = UNIT_TEXT, .help = "what the cost counts"},
-    {.name = "name", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME,
-     .help = "the function that spends most on the line"},
+    {.name = "unit", .unit = UNIT_TEXT, .help = "what the costs count"},
+    {.name = "name", .unit = UNIT_TEXT, .flags = COLUMN_NAME, .help = "the function that spends most on the line"},
     {.name = "text", .unit = UNIT_TEXT, .label = "source", .flags = COLUMN_VERBATIM,
      .help = "the line itself, if the file was found"},
-    {.name = "id", .sql = "r.id", .unit = UNIT_ID, .help = "that function's id in flat"},
+    {.name = "callees", .unit = UNIT_COST, .flags = COLUMN_ESTIMATE, .help = "the cost of the calls that it makes"},
+    {.name = "callees_percent", .unit = UNIT_PERCENT, .label = "callees%", .flags = COLUMN_ESTIMATE,
+     .help = "callees as a share of the total"},
+    {.name = "callee", .unit = UNIT_TEXT, .help = "the costliest function that it calls"},
+    {.name = "estimated", .unit = UNIT_ID,
+     .help = "1 if callees is an estimate or an upper bound, or hidden cost is on this line by a guess"},
+    {.name = "id", .unit = UNIT_ID, .help = "the id in flat of the function that spends most on the line"},
     {.name = "file_cost", .unit = UNIT_COST, .flags = COLUMN_PRIVATE},
+    {.name = "rank", .unit = UNIT_COST, .flags = COLUMN_PRIVATE},
+    {.name = "called", .unit = UNIT_TEXT, .flags = COLUMN_PRIVATE},
 };
 
 static const struct grouping groupings[] = {
-    {.from = "(SELECT run, id, name, file, line, max(self), sum(self) self FROM function_line "
-           "WHERE file NOT NULL AND line NOT NULL GROUP BY run, file, line) r" WITH_BASIS, .parts = PART_LINES,
-     .shown = "file line self self_percent unit name text", .extra = "id file_cost",
-     .screen = "self self_percent line text", .sort = "self,file,line:asc",
-     .rule.name = "file line", .rule.value = "self"},
+    {.shown = "file line self self_percent unit name text callees callee estimated",
+     .extra = "callees_percent id file_cost rank called", .screen = "self self_percent callees line text",
+     .sort = "rank,callees,file,line:asc", .rule = {.name = "file line", .value = "self"}},
 };
 /* clang-format on */
 
@@ -41,6 +44,7 @@ struct annotator {
     row_vec hot; /* every line with a cost, by file and line; those that were picked are ROW_STRONG */
     row_vec rows;
     size_t file, line; /* columns */
+    int64_t recorded;  /* when the profile was written, or UNKNOWN */
 };
 
 static int64_t line_of(const struct annotator *annotator, size_t at)
@@ -106,6 +110,26 @@ static pk_error *read_source(struct annotator *annotator, const char *path, size
     return NULL;
 }
 
+static pk_error *check_age(const struct annotator *annotator, const char *path)
+{
+    const pk_options *options = annotator->query->options;
+    pk_table *table = annotator->query->table;
+    if (!source_is_newer(path, annotator->recorded))
+        return NULL;
+    AUTO(text_free) struct text shown = {0};
+    text_printable(&shown, span_of(path));
+    struct cell warning = table_printf(table,
+                                       "%s is newer than the profile, so its costs may be on the wrong lines; record "
+                                       "again, or point --source-dir at the sources that were built",
+                                       text_string(&shown));
+    TRY_ALLOC(!shown.failed && !table->arena.failed && vec_push(&table->warnings, warning.text));
+    if (options->strict)
+        return errorf(PK_ERROR_INPUT, "%s (an error under --strict)", warning.text);
+    if (options->on_message)
+        options->on_message(options->message_context, PK_WARNING, warning.text);
+    return NULL;
+}
+
 static pk_error *annotate_file(struct annotator *annotator, size_t first, size_t end)
 {
     AUTO(text_free) struct text path = {0};
@@ -113,6 +137,8 @@ static pk_error *annotate_file(struct annotator *annotator, size_t first, size_t
     source_find(annotator->query->options, cell_span(annotator->hot.at[first]->cells[annotator->file]),
                 facts_text(facts, facts_first_input(facts, CONTENT_PROFILE)->path), &path);
     TRY_ALLOC(!path.failed);
+    if (path.len)
+        TRY(check_age(annotator, text_string(&path)));
     pk_error *error = path.len ? read_source(annotator, text_string(&path), &first, end) : NULL;
     if (error && pk_error_code(error) != PK_ERROR_INPUT)
         return error;
@@ -161,10 +187,15 @@ static pk_error *finish(struct query *query)
         query->top = SCREEN_LINES;
     for (size_t i = 0; i < query->top; i++)
         table->rows.at[i]->role = ROW_STRONG;
-    if (query->top < count)
-        text_printf(&table->footer, "%zu more lines have a cost (--all, or --top N)\n", count - query->top);
+    if (query->top < count) {
+        figure_counted(&table->footer, (int64_t)(count - query->top), "more line has", "more lines have");
+        text_put(&table->footer, " a cost (--all, or --top N)\n");
+    }
     TRY(sort_rows(table, 0, "file,line:asc", NULL));
-    struct annotator annotator = {query, table->rows, .file = table_find(table, span_of("file")),
+    struct annotator annotator = {.query = query,
+                                  .hot = table->rows,
+                                  .recorded = profile_written(query->facts),
+                                  .file = table_find(table, span_of("file")),
                                   .line = table_find(table, span_of("line"))};
     pk_error *error = annotate_files(&annotator);
     table_replace_rows(table, &annotator.rows);
@@ -186,50 +217,73 @@ static struct cell file_title(struct query *query, const struct row *row, bool f
                         found ? "" : "; not found (--source-dir)");
 }
 
+/* Most lines call nothing or only call, and columns of zeros would hide the figures. */
+static void blank_zeros(const pk_table *table, struct row *row)
+{
+    if (cell_number(table_get(table, row, "callees")) == 0) {
+        table_set(table, row, "callees", (struct cell){0});
+    } else if (cell_number(table_get(table, row, "self")) == 0) {
+        table_set(table, row, "self", (struct cell){0});
+        table_set(table, row, "self_percent", (struct cell){0});
+    }
+}
+
+static void lay_out_line(struct query *query, struct row *row, row_vec *rows)
+{
+    pk_table *table = query->table;
+    bool found = table_get(table, row, "text").type == PK_TEXT;
+    double calls = cell_number(table_get(table, row, "callees_percent"));
+    if (!found)
+        table_set(table, row, "text", table_printf(table, "in %s", cell_span(table_get(table, row, "name")).at));
+    row->role = found && cell_number(table_get(table, row, "self_percent")) >= 1 ? ROW_STRONG : ROW_DATA;
+    row->estimated = cell_number(table_get(table, row, "estimated")) != 0;
+    table_keep_row(table, rows, row);
+    if (calls >= (query->options->all ? 0 : 0.1) && table_get(table, row, "called").type == PK_TEXT)
+        screen_row(table, rows, ROW_DETAIL, table_printf(table, "  → %s", table_get(table, row, "called").text));
+}
+
 static pk_error *lay_out(struct query *query)
 {
     pk_table *table = query->table;
-    size_t file = table_find(table, span_of("file")), text = table_find(table, span_of("text"));
+    size_t file = table_find(table, span_of("file"));
     row_vec rows = {0};
+    FOR_ROWS (row, table)
+        blank_zeros(table, row);
+    screen_columns(table, query->grouping->screen, table->rows.len);
     for (size_t i = 0; i < table->rows.len; i++) {
         struct row *row = table->rows.at[i];
         const struct row *above = i ? table->rows.at[i - 1] : NULL;
-        bool found = row->cells[text].type == PK_TEXT;
+        bool found = table_get(table, row, "text").type == PK_TEXT;
         if (!above || above->cells[file].text != row->cells[file].text)
             screen_row(table, &rows, ROW_SECTION, file_title(query, row, found));
         else if (found && table_get(table, above, "line").integer + 1 != table_get(table, row, "line").integer)
             screen_row(table, &rows, ROW_DETAIL, cell_text(span_of("...")));
-        if (!found)
-            row->cells[text] = table_printf(table, "in %s", cell_span(table_get(table, row, "name")).at);
-        row->role = found && cell_number(table_get(table, row, "self_percent")) >= 1 ? ROW_STRONG : ROW_DATA;
-        table_keep_row(table, &rows, row);
+        lay_out_line(query, row, &rows);
     }
     table_replace_rows(table, &rows);
-    return NULL;
-}
-
-static pk_error *head(struct query *query)
-{
-    head_profile(query);
+    explain_line_estimates(query, "callees");
     return NULL;
 }
 
 const struct view annotate_view = {
     .name = "annotate",
-    .summary = "source text with the cost of each line",
+    .summary = "source text with the cost of each line and of its calls",
     .examples = "annotate callgrind.out --top 5\n"
-                "annotate callgrind.out --source-dir src --match parse",
-    .options = PROFILE_OPTIONS " source-dir context",
+                "annotate callgrind.out parser.cpp --hide-file '^/usr/'\n"
+                "annotate perf.data --source-dir src --name parse",
+    .options = PROFILE_OPTIONS " source-dir context file",
     .part = PART_FUNCTIONS,
     COLUMNS(columns),
     GROUPINGS(groupings),
-    .head = head,
+    .fill = annotate_fill,
+    .head = head_profile,
     .if_empty =
         "the profile has no cost by source line; build with -g (for a gmon.out, profkit must be built with libdw too)",
     .requires = {.details = DETAIL_LINES},
     .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true},
     .has_events = true,
     .always = "file line self file_cost",
+    .screen_needs = "estimated callees_percent called",
     .finish = finish,
     .lay_out = lay_out,
 };

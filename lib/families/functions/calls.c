@@ -15,20 +15,38 @@ static const struct column columns[] = {
     {.name = "inclusive_percent", .sql = OF_WHOLE("r.cost"), .unit = UNIT_PERCENT, .label = "share",
      .flags = COLUMN_ESTIMATE,
      .help = "inclusive as a share of the total"},
+    {.name = "at_most", .sql = IN_UNITS("r.at_most"), .unit = UNIT_COST,
+     .help = "inside a recursion, a bound on what the calls cost"},
+    {.name = "at_most_percent", .sql = OF_WHOLE("r.at_most"), .unit = UNIT_PERCENT,
+     .help = "at_most as a share of the total"},
+    {.name = "rank", .sql = "coalesce(r.cost, r.at_most)", .unit = UNIT_NUMBER, .flags = COLUMN_PRIVATE},
+    {.name = "file", .sql = "r.file", .unit = UNIT_TEXT, .flags = COLUMN_PATH | COLUMN_MOVABLE,
+     .help = "under --by line, the source file of the call"},
+    {.name = "line", .sql = "r.line", .unit = UNIT_ID, .help = "and its line"},
     {.name = "unit", .sql = "b.unit", .unit = UNIT_TEXT, .help = "what the cost counts"},
-    {.name = "estimated", .sql = "r.estimated", .unit = UNIT_ID, .help = "1 if the cost is an estimate"},
+    {.name = "estimated", .sql = "r.estimated", .unit = UNIT_ID,
+     .help = "1 if the cost is an estimate; under --by line, inside a recursion, an upper bound"},
     {.name = "indirect", .sql = "r.indirect", .unit = UNIT_ID,
-     .help = "1 if the calls go through functions that --hide took out"},
+     .help = "1 if the calls go through functions that were hidden"},
     {.name = "caller_id", .sql = "r.caller_id", .unit = UNIT_ID, .help = "the caller's id in flat"},
     {.name = "callee_id", .sql = "r.callee_id", .unit = UNIT_ID, .help = "the callee's id in flat"},
 };
 
 static const struct grouping groupings[] = {
-    {.from = "(SELECT rowid id, * FROM call) r" WITH_BASIS, .parts = PART_CALLS,
-     .shown = "caller callee calls inclusive inclusive_percent unit estimated", .extra = "indirect caller_id callee_id",
-     .screen = "inclusive inclusive_percent calls caller callee", .sort = "inclusive,calls,caller,callee",
+    {.from = "(SELECT rowid id, *, CASE WHEN cost IS NULL THEN (SELECT at_most FROM call_bound a WHERE a.run = c.run "
+             "AND a.caller_id = c.caller_id AND a.callee_id = c.callee_id) END at_most FROM call c) r" WITH_BASIS,
+     .parts = PART_CALLS, .shown = "caller callee calls inclusive inclusive_percent unit estimated at_most",
+     .extra = "at_most_percent indirect caller_id callee_id rank",
+     .screen = "inclusive inclusive_percent calls caller callee", .sort = "rank,calls,caller,callee",
      .rule.name = "caller callee", .rule.between = " -> ", .rule.value = "inclusive", .rule.inclusive = "inclusive",
      .sql_view = "arcs"},
+    {.key = "line", .from = "(SELECT rowid id, * FROM line_call) r" WITH_BASIS, .parts = PART_LINES,
+     .details = DETAIL_LINES, .shown = "caller callee calls inclusive inclusive_percent unit estimated file line",
+     .extra = "caller_id callee_id", .screen = "inclusive inclusive_percent calls file line callee",
+     .sort = "inclusive,calls,caller,line:asc,callee",
+     .rule = {.name = "caller line callee", .value = "inclusive", .inclusive = "inclusive"},
+     .if_empty = "the profile does not tie calls to source lines; Callgrind and perf do, for code built with -g",
+     .sql_view = "line_calls"},
 };
 
 static const struct column block_columns[] = {
@@ -56,6 +74,17 @@ struct blocks {
     size_t most_arcs;
 };
 
+/* On a screen, a bound stands in the place of the cost that is not known. */
+static void show_bounds(const pk_table *arcs)
+{
+    FOR_ROWS (row, arcs)
+        if (table_get(arcs, row, "at_most").type != PK_UNKNOWN) {
+            table_set(arcs, row, "inclusive", table_get(arcs, row, "at_most"));
+            table_set(arcs, row, "inclusive_percent", table_get(arcs, row, "at_most_percent"));
+            row->is_bound = true;
+        }
+}
+
 static struct row *add_line(struct blocks *blocks, const char *role, const pk_table *from, const struct row *source,
                             const char *name)
 {
@@ -64,6 +93,7 @@ static struct row *add_line(struct blocks *blocks, const char *role, const pk_ta
         return NULL;
     bool is_self = !name;
     row->estimated = !is_self && cell_number(table_get(from, source, "estimated")) != 0;
+    row->is_bound = source->is_bound;
     row->cells[ROLE] = cell_text(span_of(role));
     row->cells[COST] = table_get(from, source, is_self ? "self" : "inclusive");
     row->cells[SHARE] = table_get(from, source, is_self ? "self_percent" : "inclusive_percent");
@@ -71,9 +101,9 @@ static struct row *add_line(struct blocks *blocks, const char *role, const pk_ta
         return row;
     row->cells[CALLS] = table_get(from, source, "calls");
     row->cells[NAME] = table_get(from, source, name);
-    if (row->cells[COST].type != PK_UNKNOWN && cell_number(row->cells[CALLS]) > 0)
+    if (row->cells[COST].type != PK_UNKNOWN && !row->is_bound && cell_number(row->cells[CALLS]) > 0)
         row->cells[PER_CALL] = cell_real(cell_number(row->cells[COST]) / cell_number(row->cells[CALLS]));
-    if (row->cells[COST].type == PK_UNKNOWN && from == blocks->arcs)
+    if ((row->cells[COST].type == PK_UNKNOWN || row->is_bound) && from == blocks->arcs)
         row->suffix = "  (recursive)";
     return row;
 }
@@ -154,12 +184,14 @@ static pk_error *lay_out_blocks(struct query *query)
     for (size_t i = 0; i < COUNT_OF(block_columns); i++)
         table_add_column(out, block_columns[i]);
     TRY(table_check(out));
-    TRY(show_columns(out, NULL, NULL));
+    TRY(show_columns(out, query_is_of_stacks(query) ? "role cost share name" : NULL, NULL));
     bool brief = options->width && !options->all;
     size_t count = functions.table->rows.len, top = options->top != NOT_GIVEN ? (size_t)options->top
                                                     : brief                   ? SCREEN_FUNCTIONS
                                                                               : count;
-    struct blocks blocks = {&arcs, functions.table, out,
+    struct blocks blocks = {.arcs = &arcs,
+                            .functions = functions.table,
+                            .out = out,
                             .most_arcs = brief ? SCREEN_ARCS * (count == 1 ? 2U : 1U) : SIZE_MAX};
     TRY(link_arcs(query, &arcs, "callee_id", &blocks.callers));
     TRY(link_arcs(query, &arcs, "caller_id", &blocks.callees));
@@ -175,17 +207,17 @@ static pk_error *lay_out_blocks(struct query *query)
 
 static pk_error *lay_out(struct query *query)
 {
-    if (query->options->where || query->options->sort) /* these speak of arcs */
+    show_bounds(query->table);
+    if (query->grouping->key || query->options->where || query->options->sort) { /* these speak of arcs */
+        screen_columns(query->table, query->grouping->screen, query->top);
         screen_rows(query->table, query->top);
-    else
+    } else {
         TRY(lay_out_blocks(query));
-    explain_estimates(query, query->table);
-    return NULL;
-}
-
-static pk_error *head(struct query *query)
-{
-    head_profile(query);
+    }
+    if (query->grouping->key)
+        explain_line_estimates(query, "inclusive");
+    else
+        explain_estimates(query, query->table);
     return NULL;
 }
 
@@ -193,17 +225,17 @@ const struct view calls_view = {
     .name = "calls",
     .summary = "each function with its callers and callees",
     .examples = "calls callgrind.out --match parse\n"
+                "calls perf.data --by line --name main\n"
                 "calls gmon.out program --csv",
     .options = PROFILE_OPTIONS,
     .part = PART_FUNCTIONS,
     COLUMNS(columns),
     GROUPINGS(groupings),
-    .head = head,
-    .if_empty = "the profile records no calls; compile every file with -pg, give gprof's call graph too, or use "
-                "Callgrind in place "
-                "of Cachegrind (profkit flat shows what is there)",
+    .head = head_profile,
+    .if_empty = "the profile records no calls; record with perf record -g, compile every file with -pg, give gprof's "
+                "call graph too, or use Callgrind in place of Cachegrind (profkit flat shows what is there)",
     .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true},
     .has_events = true,
-    .screen_needs = "estimated caller_id callee_id",
+    .screen_needs = "estimated caller_id callee_id at_most at_most_percent",
     .lay_out = lay_out,
 };

@@ -1,55 +1,42 @@
 /* The functions of a running program: what each costs, and who calls whom. */
 #pragma once
 
-#include "analysis/callgraph.h"
+#include "families/functions/tables.h"
 #include "query/query.h"
 
-enum {
-    PART_FUNCTIONS = 1 << 0,
-    PART_CALLS = LOCAL_PART(0),
-    PART_LINES = LOCAL_PART(1),
-    PART_COSTS = LOCAL_PART(2),
-};
-
-/* For one metric. */
-DERIVED_TABLE(function, 1, NULL, id, name, file, line, object, self, inclusive, calls, cycle, estimated, overhead);
-DERIVED_TABLE(call, 1, NULL, caller_id, callee_id, caller, callee, calls, cost, estimated, indirect);
-DERIVED_TABLE(function_line, 1, NULL, id, name, object, file, line, self);
-
-/* For every metric. */
-DERIVED_TABLE(function_cost, 1, NULL, id, name, metric, unit, scale, self, inclusive);
-
 extern const struct family functions_family;
-extern const struct view flat_view, calls_view, annotate_view;
+extern const struct view flat_view, calls_view, annotate_view, tree_view;
 
 /* The options by which each of the views derives. */
-#define PROFILE_OPTIONS "metric hide keep-contexts no-overhead"
+#define PROFILE_OPTIONS "metric hide hide-object hide-file keep-contexts no-overhead no-inline thread pid focus ignore"
 
 /* What a comparison of each of them says when many rows find no partner. */
 #define INLINING_ADVICE "of the cost is in rows on one side only; inlining is the likely cause, so try --inclusive"
 
-/* The functions of a profile for one metric, folded and solved. */
-struct folded {
-    struct callgraph graph;
-    uint32_t *node_of; /* by item; NO_NODE for one that is left out */
-    struct arena arena;
-};
-
-pk_error *fold_functions(const struct deriving *deriving, uint32_t metric, struct folded *folded);
-void folded_free(struct folded *folded);
-
-pk_error *derive_functions(const struct deriving *deriving);
-pk_error *derive_function_costs(const struct deriving *deriving);
-
-/* The graph that the tables of functions and calls are written from, with its hidden nodes. It needs no database. */
-pk_error *derive_callgraph(const struct deriving *deriving, struct callgraph *graph, struct basis *basis);
-text_id node_name(const struct deriving *deriving, const struct graph_node *node);
+/* Whether the rows come from measured stacks, and whether the profile says who calls whom at all. */
+bool query_is_of_stacks(const struct query *query);
+bool facts_have_callers(const struct facts *facts);
 
 /* The heading of every view of a run-time profile, up to its total. */
-void head_profile(struct query *query);
+pk_error *head_profile(struct query *query);
 
-/* If any row is marked as an estimate, says in the footer what the mark means. */
+/* If any row is marked as an estimate or a bound, says in the footer what the mark means. */
 void explain_estimates(const struct query *query, pk_table *table);
+void explain_line_estimates(const struct query *query, const char *calls); /* the column of what calls cost */
+
+/* How many samples are behind the view's whole; 0 if it was not sampled, or the input does not say. */
+double query_samples(const struct query *query);
+
+/* For rows that are made in C: an amount in the view's unit and as a percentage of its whole, and a text. */
+struct cell cost_cell(const struct query *query, int64_t amount);
+struct cell percent_cell(const struct query *query, int64_t amount);
+struct cell text_cell(const struct query *query, text_id text);
+
+pk_error *also_add_columns(struct query *query);
+pk_error *also_fill(struct query *query);
+
+/* The rows of `annotate`, before the source text is added. */
+pk_error *annotate_fill(struct query *query);
 
 pk_error *functions_load_flow(pk_profile *profile, const pk_options *options, struct flow *flow);
 pk_error *functions_add_to_page(struct page *page, pk_profile *profile);

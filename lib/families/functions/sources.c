@@ -2,6 +2,8 @@
 
 #include "io/files.h"
 
+#include <sys/stat.h>
+
 static bool lies_under(struct span resolved, struct span directory)
 {
     AUTO(text_free) struct text name = {0};
@@ -45,4 +47,42 @@ void source_find(const pk_options *options, struct span path, struct span profil
             return;
     }
     found->len = 0;
+}
+
+pk_error *source_check_directories(const pk_options *options)
+{
+    AUTO(text_free) struct text name = {0};
+    for (struct span rest = span_of(options->source_dirs ? options->source_dirs : ""); rest.len; name.len = 0) {
+        text_add(&name, span_until(&rest, '\n'));
+        const char *path = text_string(&name);
+        TRY_ALLOC(!name.failed);
+        if (!path_is_directory(path))
+            return errorf(PK_ERROR_INPUT, "--source-dir %s is no directory; give the one that holds the sources", path);
+    }
+    return NULL;
+}
+
+static int64_t modified(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (int64_t)status.st_mtime : UNKNOWN;
+}
+
+int64_t profile_written(const struct facts *facts)
+{
+    int64_t oldest = UNKNOWN;
+    FOR_IDS (id, facts->inputs) {
+        const struct input *input = &facts->inputs.at[id];
+        int64_t time = input->contents & CONTENT_PROFILE ? modified(facts_text(facts, input->path).at) : UNKNOWN;
+        if (time != UNKNOWN && (oldest == UNKNOWN || time < oldest))
+            oldest = time;
+    }
+    return oldest;
+}
+
+/* Files that were copied or checked out together differ by a moment. */
+bool source_is_newer(const char *path, int64_t written)
+{
+    enum { MOMENT = 2 };
+    return written != UNKNOWN && modified(path) > amount_capped_sum(written, MOMENT);
 }

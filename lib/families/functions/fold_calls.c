@@ -1,16 +1,14 @@
 /* From the functions and arcs that a profile names to those that the user sees. */
-#include "base/pattern.h"
-#include "families/functions/functions.h"
+#include "families/functions/solve.h"
 
 struct folder {
     const struct facts *facts;
     const pk_options *options;
-    uint32_t metric, input_flags;
-    struct folded *folded;
+    struct solved *solved;
+    uint32_t input_flags;
     uint32_t *same_as;  /* by item */
     uint32_t *shown_by; /* by item: the node that has its name, plus 1 */
     bool joins;         /* some node stands for several items, so their arcs must be merged */
-    bool separated;     /* a name without a recursion level is never on the stack twice */
 };
 
 static bool is_function(const struct facts *facts, uint32_t item)
@@ -19,24 +17,26 @@ static bool is_function(const struct facts *facts, uint32_t item)
 }
 
 /* Two things are settled by name alone. Cachegrind gives inlined code a function of its own in each file: these join
- * the costliest. And a callee that was never defined, because its producer named the wrong file or object or none, is
- * the defined function of that name, if there is just one. */
+ * the costliest, by the first event so that a function is the same under each. And a callee that was never defined,
+ * because its producer named the wrong file or object or none, is the defined function of that name, if there is just
+ * one. */
 static pk_error *bind_names(struct folder *folder)
 {
     const struct facts *facts = folder->facts;
     struct definition {
         uint32_t item, count;
-    } *definitions = arena_array(&folder->folded->arena, facts->strings.texts.len, struct definition);
+    } *definitions = arena_array(&folder->solved->arena, facts->strings.texts.len, struct definition);
     TRY_ALLOC(definitions);
+    struct event first;
+    TRY(event_default(facts, &first));
     FOR_IDS (id, facts->items) {
         const struct item *item = &facts->items.at[id];
         struct definition *definition = &definitions[item->name];
         if (!is_function(facts, id) || !(item->flags & ITEM_DEFINED))
             continue;
         if (!definition->item || !(item->flags & facts->items.at[definition->item].flags & ITEM_BY_NAME))
-            *definition = (struct definition){id, definition->count + 1};
-        else if (amount_at(&facts->self, folder->metric, id) >
-                 amount_at(&facts->self, folder->metric, definition->item))
+            *definition = (struct definition){.item = id, .count = definition->count + 1};
+        else if (event_amount(&first, &facts->self, id) > event_amount(&first, &facts->self, definition->item))
             definition->item = id;
     }
     FOR_IDS (id, facts->items) {
@@ -66,15 +66,15 @@ static bool recursion_is_separated(const struct folder *folder)
 
 static bool is_outermost(const struct folder *folder, uint32_t item)
 {
-    return folder->separated && !(folder->facts->items.at[item].flags & ITEM_RECURSIVE);
+    return folder->solved->separates_recursion && !(folder->facts->items.at[item].flags & ITEM_RECURSIVE);
 }
 
 /* Gives an item its node, making that on first use. */
 static pk_error *place(struct folder *folder, uint32_t id)
 {
     const struct item *items = folder->facts->items.at;
-    struct callgraph *graph = &folder->folded->graph;
-    uint32_t *node_of = folder->folded->node_of, shown = folder->same_as[id];
+    struct callgraph *graph = &folder->solved->graph;
+    uint32_t *node_of = folder->solved->node_of, shown = folder->same_as[id];
     if (node_of[id] != NO_NODE || (folder->options->no_overhead && (items[id].flags & ITEM_OVERHEAD)))
         return NULL;
     uint32_t flags = items[shown].flags;
@@ -96,8 +96,8 @@ static pk_error *place(struct folder *folder, uint32_t id)
 static pk_error *fold_arcs(struct folder *folder)
 {
     const struct facts *facts = folder->facts;
-    struct callgraph *graph = &folder->folded->graph;
-    const uint32_t *node_of = folder->folded->node_of;
+    struct callgraph *graph = &folder->solved->graph;
+    const uint32_t *node_of = folder->solved->node_of;
     bool without_cost = folder->input_flags & INPUT_ARCS_WITHOUT_COST;
     TRY_ALLOC(vec_reserve(&graph->arcs, facts->arcs.len));
     FOR_IDS (id, facts->arcs) {
@@ -106,7 +106,7 @@ static pk_error *fold_arcs(struct folder *folder)
         TRY(node_of[fact->callee] == NO_NODE ? place(folder, fact->callee) : NULL);
         if (node_of[fact->caller] == NO_NODE || node_of[fact->callee] == NO_NODE)
             continue;
-        int64_t cost = amount_at(&facts->arc_costs, folder->metric, id);
+        int64_t cost = event_amount(&folder->solved->event, &facts->arc_costs, id);
         struct graph_arc arc = {.caller = node_of[fact->caller],
                                 .callee = node_of[fact->callee],
                                 .calls = fact->calls,
@@ -141,14 +141,14 @@ static void take_stated(const struct folder *folder, uint32_t item, struct graph
 static pk_error *fold_selves(struct folder *folder)
 {
     const struct facts *facts = folder->facts;
-    struct callgraph *graph = &folder->folded->graph;
+    struct callgraph *graph = &folder->solved->graph;
     FOR_IDS (id, facts->items) {
-        int64_t self = amount_at(&facts->self, folder->metric, id);
+        int64_t self = event_amount(&folder->solved->event, &facts->self, id);
         if (is_function(facts, id) && (self || amount_at(&facts->self, METRIC_STATED_CALLS, id)))
             TRY(place(folder, id));
-        if (folder->folded->node_of[id] == NO_NODE)
+        if (folder->solved->node_of[id] == NO_NODE)
             continue;
-        struct graph_node *node = &graph->nodes.at[folder->folded->node_of[id]];
+        struct graph_node *node = &graph->nodes.at[folder->solved->node_of[id]];
         if (!amount_add(&node->self, self) || !amount_add(&graph->total, self))
             return error_overflow();
         if (is_outermost(folder, id))
@@ -161,7 +161,7 @@ static pk_error *fold_selves(struct folder *folder)
 
 static void mark_unknowns(const struct folder *folder)
 {
-    struct callgraph *graph = &folder->folded->graph;
+    struct callgraph *graph = &folder->solved->graph;
     for (struct graph_node *node = graph->nodes.at; node != graph->nodes.at + graph->nodes.len; node++) {
         /* gmon.out does not see calls from outside the binary, so it cannot tell "never called". */
         if ((folder->input_flags & INPUT_UNCOUNTED) ||
@@ -172,44 +172,48 @@ static void mark_unknowns(const struct folder *folder)
     }
 }
 
-static pk_error *hide_functions(const struct deriving *deriving, struct callgraph *graph)
+static pk_error *hide_functions(struct solved *solved)
 {
-    const struct facts *facts = deriving->facts;
-    AUTO(pattern_free) struct pattern hide = {0};
-    TRY(pattern_compile(&hide, "--hide", deriving->options->hide));
-    for (struct graph_node *node = graph->nodes.at; node != graph->nodes.at + graph->nodes.len; node++)
-        if (pattern_matches(&hide, facts_text(facts, facts->items.at[node->item].name).at))
-            node->flags |= NODE_HIDDEN;
-    struct hidden_costs hidden = {0};
-    pk_error *error = callgraph_hide(graph, &hidden);
-    vec_free(&hidden.charges);
-    TRY(error);
-    int64_t orphaned = hidden.orphaned;
-    TRY_ALLOC(!orphaned || vec_push(&graph->nodes, (struct graph_node){orphaned, orphaned, .calls = UNKNOWN}));
+    struct callgraph *graph = &solved->graph;
+    for (uint32_t node = 0; node < graph->nodes.len; node++)
+        if (hiding_hides(&solved->hiding, solved_item(solved, node)))
+            graph->nodes.at[node].flags |= NODE_HIDDEN;
+    TRY(callgraph_hide(graph, &solved->hidden));
+    int64_t orphaned = solved->hidden.orphaned;
+    TRY_ALLOC(!orphaned ||
+              vec_push(&graph->nodes, (struct graph_node){.self = orphaned, .inclusive = orphaned, .calls = UNKNOWN}));
     return NULL;
 }
 
-pk_error *fold_functions(const struct deriving *deriving, uint32_t metric, struct folded *folded)
+bool arcs_lack_costs(const struct facts *facts, const struct event *event)
 {
-    const struct facts *facts = deriving->facts;
-    struct folder folder = {facts, deriving->options, metric, facts_input_flags(facts, CONTENT_PROFILE),
-                            .folded = folded};
-    folder.same_as = arena_array(&folded->arena, facts->items.len, uint32_t);
-    folded->node_of = arena_array(&folded->arena, facts->items.len, uint32_t);
-    folder.shown_by = arena_array(&folded->arena, facts->items.len, uint32_t);
-    TRY_ALLOC(!folded->arena.failed && vec_reserve(&folded->graph.nodes, facts->items.len));
-    memset(folded->node_of, 0xFF, facts->items.len * sizeof(uint32_t));
-    TRY(bind_names(&folder));
-    folder.separated = recursion_is_separated(&folder);
-    TRY(fold_arcs(&folder));
-    TRY(fold_selves(&folder));
-    TRY(callgraph_solve(&folded->graph, folder.input_flags & INPUT_ARCS_WITHOUT_COST ? ARCS_COUNTED : ARCS_MEASURED));
-    mark_unknowns(&folder);
-    return deriving->options->hide ? hide_functions(deriving, &folded->graph) : NULL;
+    bool reach_cost = false;
+    if (facts_input_flags(facts, CONTENT_PROFILE) & INPUT_ARCS_WITHOUT_COST)
+        return true;
+    FOR_IDS (id, facts->arcs) {
+        if (event_amount(event, &facts->arc_costs, id))
+            return false;
+        reach_cost |= event_amount(event, &facts->self, facts->arcs.at[id].callee) != 0;
+    }
+    return reach_cost;
 }
 
-void folded_free(struct folded *folded)
+pk_error *fold_calls(struct solved *solved)
 {
-    callgraph_free(&folded->graph);
-    arena_free(&folded->arena);
+    const struct facts *facts = solved->facts;
+    struct folder folder = {.facts = facts,
+                            .options = solved->options,
+                            .solved = solved,
+                            .input_flags = facts_input_flags(facts, CONTENT_PROFILE)};
+    folder.same_as = arena_array(&solved->arena, facts->items.len, uint32_t);
+    folder.shown_by = arena_array(&solved->arena, facts->items.len, uint32_t);
+    TRY_ALLOC(folder.same_as && folder.shown_by && vec_reserve(&solved->graph.nodes, facts->items.len));
+    TRY(bind_names(&folder));
+    solved->estimates_arcs = arcs_lack_costs(facts, &solved->event);
+    solved->separates_recursion = !solved->estimates_arcs && recursion_is_separated(&folder);
+    TRY(fold_arcs(&folder));
+    TRY(fold_selves(&folder));
+    TRY(callgraph_solve(&solved->graph, solved->estimates_arcs ? ARCS_COUNTED : ARCS_MEASURED));
+    mark_unknowns(&folder);
+    return hiding_is_asked(solved->options) ? hide_functions(solved) : NULL;
 }

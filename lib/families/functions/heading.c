@@ -1,0 +1,165 @@
+/* What the views of a run-time profile say above and below their rows, and the cells that they share. */
+#include "families/functions/functions.h"
+#include "table/figures.h"
+
+/* A derived event has no metric of its name, and is never one of stacks. */
+bool query_is_of_stacks(const struct query *query)
+{
+    struct metric key = {.name = query->basis.metric, .content = CONTENT_PROFILE};
+    return metric_is_measured(query->facts, set_find(&query->facts->metrics, &key));
+}
+
+bool facts_have_callers(const struct facts *facts)
+{
+    struct measured_stacks measured = facts_measured_stacks(facts);
+    FOR_IDS (id, measured.stacks)
+        if (measured.stacks.at[id].extent != STACK_NO_CALLERS)
+            return true;
+    return facts->arcs.len > 1;
+}
+
+static void add_subject(struct text *heading, struct span subject)
+{
+    if (subject.len)
+        text_printf(heading, "%.*s%s, ", subject.len > 60 ? 57 : (int)subject.len, subject.at,
+                    subject.len > 60 ? "..." : "");
+}
+
+static void head_calls(struct query *query, struct text *heading)
+{
+    struct span metric = facts_text(query->facts, query->basis.metric);
+    figure_amount(heading, query_whole(query), query->table->unit);
+    if (!span_is(metric, query->table->unit))
+        text_printf(heading, " (%s)", metric.at);
+}
+
+static void head_histogram(struct query *query, const struct input *first, struct text *heading)
+{
+    if (first->subject && !heading->failed) {
+        heading->len -= strlen(": ");
+        text_printf(heading, " + %s: ", facts_text(query->facts, first->subject).at);
+    }
+    figure_amount(heading, query_whole(query), query->table->unit);
+    if (query->basis.tick != UNKNOWN) {
+        text_put(heading, " in ");
+        figure_counted(heading, amount_share(query->basis.total, 1, query->basis.tick), "sample of ", "samples of ");
+        figure_cost(heading, 1000 * (double)query->basis.tick / (double)query->basis.scale, "ms");
+    }
+    text_put(heading, span_is(facts_text(query->facts, first->producer), "android-ndk-profiler")
+                          ? "; time in other shared libraries is not sampled"
+                          : "; time in shared libraries is not sampled");
+}
+
+static pk_error *head_stacks(struct query *query, struct text *heading)
+{
+    pk_options silent = *query->options;
+    silent.on_message = NULL;
+    AUTO(solved_free) struct solved solved = {.facts = query->facts, .options = &silent};
+    TRY(event_choose(query->facts, &silent, &solved.event));
+    TRY(select_stacks(&solved));
+    const struct selection *selection = &solved.selection;
+    const char *unit = query->table->unit;
+    if (stacks_are_filtered(query->options)) {
+        figure_cost(heading, cell_number(cost_cell(query, selection->total)), unit);
+        text_put(heading, " of ");
+    }
+    figure_amount(heading, query_whole(query), unit);
+    if (strcmp(solved.event.name, unit) != 0)
+        text_printf(heading, " (%s)", solved.event.name);
+    if (selection->whole_samples > 0 && strcmp(unit, "samples") != 0) {
+        text_put(heading, " in ");
+        figure_counted(heading, selection->samples, "sample", "samples");
+    }
+    if (selection->whole_threads > 1) {
+        text_put(heading, ", ");
+        if (selection->threads < selection->whole_threads) {
+            figure_count(heading, (int64_t)selection->threads);
+            text_put(heading, " of ");
+        }
+        figure_counted(heading, (int64_t)selection->whole_threads, "thread", "threads");
+    }
+    return NULL;
+}
+
+pk_error *head_profile(struct query *query)
+{
+    const struct input *first = facts_first_input(query->facts, CONTENT_PROFILE);
+    struct text *heading = query_heading(query);
+    if (!(first->flags & INPUT_HISTOGRAM))
+        add_subject(heading, facts_text(query->facts, first->subject));
+    if (query_is_of_stacks(query))
+        return head_stacks(query, heading);
+    if (first->flags & INPUT_HISTOGRAM)
+        head_histogram(query, first, heading);
+    else
+        head_calls(query, heading);
+    if (query->options->focus || query->options->ignore)
+        note(query->options, "--focus and --ignore have no effect on these rows, since the profile has no measured "
+                             "stacks; they do prune its graph, and --match and --hide work here");
+    return NULL;
+}
+
+static const char *meaning_of_estimates(const struct query *query)
+{
+    struct event event;
+    if (query_is_of_stacks(query))
+        return "~ a lower bound, since some stacks were recorded without their callers\n";
+    if (event_find(query->facts, facts_text(query->facts, query->basis.metric), &event) &&
+        arcs_lack_costs(query->facts, &event))
+        return "~ estimated from call counts, as if every call cost the same\n";
+    return "~ an estimate; inside a cycle, a lower bound\n";
+}
+
+void explain_estimates(const struct query *query, pk_table *table)
+{
+    bool estimated = false, bounded = false;
+    FOR_ROWS (row, table) {
+        estimated |= row->estimated && !row->is_bound;
+        bounded |= row->is_bound;
+    }
+    if (estimated)
+        text_put(&table->footer, meaning_of_estimates(query));
+    if (bounded)
+        text_put(&table->footer,
+                 "≤ at most: inside a recursion, the profile counts the same work once for each level\n");
+}
+
+double query_samples(const struct query *query)
+{
+    bool is_sampled = (facts_input_flags(query->facts, CONTENT_PROFILE) & INPUT_HISTOGRAM) || query_is_of_stacks(query);
+    return is_sampled && query->basis.tick != UNKNOWN ? (double)query->basis.total / (double)query->basis.tick : 0;
+}
+
+struct cell cost_cell(const struct query *query, int64_t amount)
+{
+    if (amount == UNKNOWN)
+        return (struct cell){0};
+    return query->basis.scale == 1 ? cell_integer(amount) : cell_real((double)amount / (double)query->basis.scale);
+}
+
+struct cell percent_cell(const struct query *query, int64_t amount)
+{
+    if (amount == UNKNOWN || !query->basis.total)
+        return (struct cell){0};
+    return cell_real((double)amount * 100 / (double)query->basis.total);
+}
+
+struct cell text_cell(const struct query *query, text_id text)
+{
+    return text ? cell_text(facts_text(query->facts, text)) : (struct cell){0};
+}
+
+void explain_line_estimates(const struct query *query, const char *calls)
+{
+    FOR_ROWS (row, query->table)
+        if (row->estimated && cell_number(table_get(query->table, row, calls)) != 0) {
+            text_put(&query->table->footer, "~ an estimate; for calls inside a recursion, an upper bound\n");
+            break;
+        }
+    FOR_ROWS (row, query->table)
+        if (row->estimated && hiding_is_asked(query->options)) {
+            text_put(&query->table->footer, "Where the profile does not say which line led to hidden code, that is "
+                                            "charged to the nearest line before it, or to the function's first\n");
+            break;
+        }
+}

@@ -1,0 +1,108 @@
+/* A profile's functions for one event, as the user sees them: folded, filtered and solved. Every table and the flow
+ * are written from this. A profile records either calls or stacks, and each kind has its own way here. */
+#pragma once
+
+#include "analysis/line_costs.h"
+#include "analysis/weighted_stacks.h"
+#include "families/functions/events.h"
+#include "query/hiding.h"
+
+/* The measured stacks that the options keep. */
+struct selection {
+    id_vec costs;                    /* ids in the facts' costs */
+    stack_vec stacks;                /* the same, added up for each stack; their frames are locations */
+    int64_t whole, whole_samples;    /* before any filter; the samples may be UNKNOWN */
+    int64_t total, samples;          /* after */
+    size_t threads, whole_threads;   /* those that have a cost */
+    bool has_callers, lacks_callers; /* some stacks do */
+};
+
+struct solved {
+    /* These are given. */
+    const struct facts *facts;
+    const pk_options *options;
+    struct event event;
+    bool keeps_idle_calls; /* a line's calls are listed even where they cost nothing */
+    bool needs_arcs;       /* those of measured stacks take longer than all the rest */
+
+    pk_options silent;      /* what `options` points to after solve_again() */
+    struct callgraph graph; /* a node's `item` is 0 for [hidden]; its total is of what the filters keep */
+    uint32_t *node_of;      /* by item; NO_NODE for one that is left out */
+    struct hiding hiding;
+    struct arena arena;
+    bool is_measured;
+
+    /* Of a profile of calls. */
+    bool separates_recursion; /* a name without a recursion level is never on the stack twice */
+    bool estimates_arcs;      /* they have no cost of their own, so have it from their counts of calls */
+    struct hidden_costs hidden;
+
+    /* Of measured stacks. */
+    struct measured_stacks measured;
+    struct selection selection;
+    struct frame_keys nodes; /* by location */
+    struct stack_sum *sums;  /* by node */
+};
+
+pk_error *solve_functions(struct solved *solved);
+void solved_free(struct solved *solved);
+
+/* The same for the event that the options choose, with no notes: for a view whose deriving has given them. */
+pk_error *solve_again(const struct facts *facts, const pk_options *options, bool needs_arcs, struct solved *solved);
+
+static inline const struct item *solved_item(const struct solved *solved, uint32_t node)
+{
+    return &solved->facts->items.at[solved->graph.nodes.at[node].item];
+}
+
+static inline bool solved_shows(const struct solved *solved, uint32_t node)
+{
+    return node != NO_NODE && !(solved->graph.nodes.at[node].flags & NODE_HIDDEN);
+}
+
+#define HIDDEN_NAME "[hidden]"
+
+static inline struct span solved_name(const struct solved *solved, uint32_t node)
+{
+    return solved->graph.nodes.at[node].item ? facts_text(solved->facts, solved_item(solved, node)->name)
+                                             : span_of(HIDDEN_NAME);
+}
+
+/* What percentages are of. */
+static inline int64_t solved_whole(const struct solved *solved)
+{
+    return solved->is_measured ? solved->selection.whole : solved->graph.total;
+}
+
+static inline bool solved_counts_samples(const struct solved *solved)
+{
+    return solved->is_measured && solved->selection.whole_samples != UNKNOWN;
+}
+
+/* The lines of each function. */
+pk_error *solve_lines(struct solved *solved, struct line_costs *costs);
+
+/* The same for each line of the sources, whichever functions have it. A line's `node` is the function that spends
+ * most there, so the set can no longer be searched. Only the nodes that are `picked` count. */
+pk_error *solve_source_lines(struct solved *solved, const bool *picked, struct line_costs *costs);
+
+/* Only the selection, for a heading. The first three members must be set. */
+pk_error *select_stacks(struct solved *solved);
+
+/* Whether an option keeps only some of the stacks. */
+bool stacks_are_filtered(const pk_options *options);
+
+/* Whether a metric's costs are at measured stacks. */
+bool metric_is_measured(const struct facts *facts, uint32_t metric);
+
+/* Whether the calls say nothing of an event: gprof's of any, and pprofile's of its hits. */
+bool arcs_lack_costs(const struct facts *facts, const struct event *event);
+
+/* The rest is for the files that solve. */
+
+pk_error *fold_calls(struct solved *solved);
+pk_error *lines_of_calls(struct solved *solved, struct line_costs *costs);
+
+pk_error *fold_stacks(struct solved *solved);
+pk_error *lines_of_stacks(struct solved *solved, struct line_costs *costs);
+pk_error *source_lines_of_stacks(struct solved *solved, const bool *picked, struct line_costs *costs);
