@@ -152,6 +152,33 @@ static enum status choose_command(struct invocation *invocation)
     return STATUS_DONE;
 }
 
+static bool is_source_file(const char *path)
+{
+    static const char extensions[] =
+        " c cc cpp cxx c++ C h hh hpp hxx inl ipp tcc inc m mm s S asm rs go kt java swift "
+        "zig d f f90 cs py rb php pl lua js ts ";
+    const char *dot = strrchr(path, '.');
+    char word[16];
+    return dot && *path != '@' && (size_t)snprintf(word, sizeof word, " %s ", dot + 1) < sizeof word &&
+           strstr(extensions, word);
+}
+
+/* "annotate main.c" is short for "annotate --file main.c". */
+static enum status take_source_files(struct invocation *invocation)
+{
+    int kept = 0;
+    enum status status = STATUS_DONE;
+    if (!command_takes(invocation->command, &(struct option_entry){.name = "file"}))
+        return STATUS_DONE;
+    for (int i = 0; i < invocation->operand_count && !status; i++)
+        if (is_source_file(invocation->operands[i]))
+            status = fail_with(pk_options_set(invocation->options, "file", invocation->operands[i]));
+        else
+            invocation->operands[kept++] = invocation->operands[i];
+    invocation->operand_count = kept;
+    return status;
+}
+
 enum status parse_arguments(int count, char **arguments, struct invocation *invocation)
 {
     struct parser parser = {.invocation = invocation};
@@ -166,5 +193,5 @@ enum status parse_arguments(int count, char **arguments, struct invocation *invo
                         : fail(STATUS_USAGE, "--%s needs a command; see profkit --help", parser.used[i]->name);
     if (invocation->color && !is_when(invocation->color))
         return fail(STATUS_USAGE, "--color takes auto, always or never, not '%s'", invocation->color);
-    return STATUS_DONE;
+    return take_source_files(invocation);
 }

@@ -30,7 +30,9 @@ enum group {
     GROUP_TO = 1 << 14,
     GROUP_LABEL = 1 << 15,
     GROUP_RUNS = 1 << 16,
-    GROUP_LAST = 1 << 30,
+    GROUP_STACKS = 1 << 17,
+    GROUP_LAST = 1 << 18,
+    GROUP_NAMED = 1 << 19, /* only for the views that name them */
 };
 
 struct option_entry {

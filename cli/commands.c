@@ -7,7 +7,7 @@ enum {
     READS = GROUP_GENERAL | GROUP_INPUT | GROUP_STORE,
     LISTS = GROUP_GENERAL | GROUP_STORE | GROUP_LAST | GROUP_OUTPUT | GROUP_TABLE | GROUP_TOP,
     VIEW = READS | LISTS,
-    PROFILE = GROUP_METRIC | GROUP_FOLD | GROUP_HIDE,
+    PROFILE = GROUP_METRIC | GROUP_FOLD | GROUP_HIDE | GROUP_STACKS,
     ANY_VIEW = VIEW | GROUP_BY | PROFILE | GROUP_TASK,
 };
 
@@ -41,7 +41,7 @@ static const struct command own_commands[] = {
      .summary = "follow rows through the stored runs",
      .examples = "history\nhistory --name Linker\n"
                  "history --label main --last 2 --fail-if 'change_percent > 2'",
-     .groups = LISTS | GROUP_LABEL | GROUP_BY | GROUP_METRIC | GROUP_COMPARE, .run = run_history},
+     .groups = LISTS | GROUP_LABEL | GROUP_BY | PROFILE | GROUP_COMPARE, .run = run_history},
     {.name = "sql", .operands = "QUERY [INPUT...]",
      .summary = "a read-only query over the store or the inputs",
      .examples = "sql 'SELECT run, name, self FROM functions ORDER BY self DESC LIMIT 5'\n"
@@ -62,7 +62,7 @@ static const struct command own_commands[] = {
     {0},
 };
 
-const struct command natural_command = {.groups = ANY_VIEW, .run = run_view};
+const struct command natural_command = {.groups = ANY_VIEW, .options = "also", .run = run_view};
 
 const struct option_entry option_table[] = {
     {.name = "csv", .group = GROUP_TABLE,
@@ -97,6 +97,26 @@ const struct option_entry option_table[] = {
      .help = "the event or time to show; a comparison takes a count too, such as calls"},
     {.name = "hide", .argument = "REGEX", .group = GROUP_HIDE,
      .help = "charge the functions that match to their callers"},
+    {.name = "hide-object", .argument = "REGEX", .group = GROUP_HIDE,
+     .help = "do so for all in the executables and libraries that match"},
+    {.name = "hide-file", .argument = "REGEX", .group = GROUP_HIDE,
+     .help = "do so for all in the source files that match, inlined lines too"},
+    {.name = "thread", .argument = "REGEX", .group = GROUP_STACKS,
+     .help = "keep the samples of the threads whose name matches, or of this id"},
+    {.name = "pid", .argument = "N", .group = GROUP_STACKS,
+     .help = "keep the samples of this process"},
+    {.name = "focus", .argument = "REGEX", .group = GROUP_STACKS,
+     .help = "keep the stacks, or the paths of a graph, through what matches"},
+    {.name = "ignore", .argument = "REGEX", .group = GROUP_STACKS,
+     .help = "drop the stacks, or the paths of a graph, through what matches"},
+    {.name = "no-inline", .group = GROUP_STACKS,
+     .help = "charge inlined functions to those that they were inlined into"},
+    {.name = "also", .argument = "METRICS", .group = GROUP_NAMED,
+     .help = "add a column for each of these events or rates"},
+    {.name = "invert", .group = GROUP_NAMED,
+     .help = "start from the innermost functions, with their callers below"},
+    {.name = "file", .argument = "PATH", .group = GROUP_NAMED,
+     .help = "show this source file; one can also be given among the inputs"},
     {.name = "keep-contexts", .group = GROUP_FOLD,
      .help = "keep Valgrind's f'2 and f'g'h apart from f"},
     {.name = "no-overhead", .group = GROUP_FOLD,
@@ -107,16 +127,12 @@ const struct option_entry option_table[] = {
      .help = "look for source files here"},
     {.name = "context", .argument = "N", .group = GROUP_SOURCE,
      .help = "lines to show around each that has a cost (3)"},
-    {.name = "flame",
+    {.name = "flame", .group = GROUP_NAMED,
      .help = "draw a flame graph, as SVG"},
     {.name = "min-node", .argument = "PERCENT", .group = GROUP_GRAPH,
      .help = "leave out nodes that cost less, with their callees (0.5)"},
     {.name = "min-edge", .argument = "PERCENT", .group = GROUP_GRAPH,
      .help = "leave out edges that cost less (0.1)"},
-    {.name = "focus", .argument = "REGEX", .group = GROUP_GRAPH,
-     .help = "draw only what leads to or from the nodes that match"},
-    {.name = "ignore", .argument = "REGEX", .group = GROUP_GRAPH,
-     .help = "leave out the nodes that match, and what only they lead to"},
     {.name = "depth", .argument = "N", .group = GROUP_GRAPH,
      .help = "go at most N steps from the focus or the roots"},
     {.name = "to", .argument = "WHAT", .group = GROUP_TO,

@@ -17,6 +17,7 @@ static const struct option {
     bool derives; /* what is derived from the facts depends on it */
 } table[] = {
     {.name = "all", .kind = SWITCH, FIELD(all)},
+    {.name = "also", .kind = COMMAS, FIELD(also)},
     {.name = "by", .kind = STRING, FIELD(by)},
     {.name = "color", .kind = SWITCH, FIELD(color)},
     {.name = "columns", .kind = COMMAS, FIELD(columns)},
@@ -28,14 +29,18 @@ static const struct option {
     {.name = "exclude", .kind = PATTERN, FIELD(exclude)},
     {.name = "fail-if", .kind = ANY_OF, FIELD(fail_if)},
     {.name = "flame", .kind = SWITCH, FIELD(flame)},
-    {.name = "focus", .kind = PATTERN, FIELD(focus)},
+    {.name = "file", .kind = LIST, FIELD(files)},
+    {.name = "focus", .kind = PATTERN, FIELD(focus), .derives = true},
     {.name = "force", .kind = SWITCH, FIELD(force)},
     {.name = "format", .kind = STRING, FIELD(format)},
     {.name = "full-names", .kind = SWITCH, FIELD(full_names)},
     {.name = "hide", .kind = PATTERN, FIELD(hide), .derives = true},
-    {.name = "ignore", .kind = PATTERN, FIELD(ignore)},
+    {.name = "hide-file", .kind = PATTERN, FIELD(hide_file), .derives = true},
+    {.name = "hide-object", .kind = PATTERN, FIELD(hide_object), .derives = true},
+    {.name = "ignore", .kind = PATTERN, FIELD(ignore), .derives = true},
     {.name = "inclusive", .kind = SWITCH, FIELD(inclusive)},
     {.name = "keep", .kind = COUNT, FIELD(keep)},
+    {.name = "invert", .kind = SWITCH, FIELD(invert)},
     {.name = "keep-contexts", .kind = SWITCH, FIELD(keep_contexts), .derives = true},
     {.name = "label", .kind = STRING, FIELD(label)},
     {.name = "last", .kind = POSITIVE, FIELD(last)},
@@ -44,7 +49,9 @@ static const struct option {
     {.name = "min-edge", .kind = PERCENT, FIELD(min_edge)},
     {.name = "min-node", .kind = PERCENT, FIELD(min_node)},
     {.name = "name", .kind = LIST, FIELD(names)},
+    {.name = "no-inline", .kind = SWITCH, FIELD(no_inline), .derives = true},
     {.name = "no-overhead", .kind = SWITCH, FIELD(no_overhead), .derives = true},
+    {.name = "pid", .kind = COUNT, FIELD(pid), .derives = true},
     {.name = "rate", .kind = POSITIVE, FIELD(rate), .derives = true},
     {.name = "screen", .kind = SWITCH, FIELD(screen)},
     {.name = "sort", .kind = COMMAS, FIELD(sort)},
@@ -52,6 +59,7 @@ static const struct option {
     {.name = "strict", .kind = SWITCH, FIELD(strict)},
     {.name = "tag", .kind = SETTINGS, FIELD(tags)},
     {.name = "task", .kind = STRING, FIELD(task), .derives = true},
+    {.name = "thread", .kind = PATTERN, FIELD(thread), .derives = true},
     {.name = "top", .kind = COUNT, FIELD(top)},
     {.name = "trend", .kind = SWITCH, FIELD(trend)},
     {.name = "view", .kind = STRING, FIELD(view)},
@@ -59,8 +67,13 @@ static const struct option {
     {.name = "width", .kind = COUNT, FIELD(width)},
 };
 
-static const pk_options defaults = {
-    .keep = NOT_GIVEN, .top = NOT_GIVEN, .context = 3, .min_node = 0.5, .min_edge = 0.1, .depth = NOT_GIVEN};
+static const pk_options defaults = {.keep = NOT_GIVEN,
+                                    .pid = NOT_GIVEN,
+                                    .top = NOT_GIVEN,
+                                    .context = 3,
+                                    .min_node = 0.5,
+                                    .min_edge = 0.1,
+                                    .depth = NOT_GIVEN};
 
 const pk_options *options_or_defaults(const pk_options *options)
 {
@@ -71,6 +84,7 @@ pk_options options_unfiltered(const pk_options *options)
 {
     pk_options plain = *options;
     plain.columns = plain.sort = plain.match = plain.exclude = plain.where = plain.fail_if = plain.names = NULL;
+    plain.also = NULL;
     plain.top = NOT_GIVEN;
     plain.screen = false;
     return plain;
@@ -96,6 +110,14 @@ bool options_change_deriving(const pk_options *options, struct span name)
         if (span_is(name, option->name))
             return option->derives && memcmp((const char *)options + option->offset,
                                              (const char *)&defaults + option->offset, option->size) != 0;
+    return false;
+}
+
+bool options_derive_otherwise(const pk_options *options)
+{
+    for (const struct option *option = table; option < table + COUNT_OF(table); option++)
+        if (options_change_deriving(options, span_of(option->name)))
+            return true;
     return false;
 }
 

@@ -17,20 +17,22 @@ struct pk_options {
     int64_t last, keep;
 
     /* Deriving. */
-    const char *metric, *hide, *task;
-    int64_t rate;
-    bool keep_contexts, no_overhead;
+    const char *metric, *task;
+    const char *hide, *hide_object, *hide_file;
+    const char *thread, *focus, *ignore; /* the last two also prune a graph */
+    int64_t rate, pid;
+    bool keep_contexts, no_overhead, no_inline;
 
     /* Choosing rows and columns. */
     const char *view, *by, *columns, *sort, *match, *exclude, *where, *fail_if;
-    const char *names; /* one to a line */
+    const char *also;
+    const char *names, *files; /* one to a line */
     int64_t top, context;
-    bool all, inclusive;
+    bool all, inclusive, invert;
     bool screen;          /* lay the rows out for a person, not for a program */
     bool confine_sources; /* set by the report, which is passed on to others */
 
     /* Graphs. */
-    const char *focus, *ignore;
     double min_node, min_edge;
     int64_t depth;
     bool flame;
@@ -56,6 +58,9 @@ void options_describe_deriving(const pk_options *options, struct text *text);
 
 /* Whether the option of this name changes what is derived, and is not at its default. */
 bool options_change_deriving(const pk_options *options, struct span name);
+
+/* Whether any does. */
+bool options_derive_otherwise(const pk_options *options);
 
 /* Sends a note to the host. */
 void note(const pk_options *options, const char *format, ...) PRINTF_LIKE(2);

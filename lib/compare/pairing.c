@@ -32,7 +32,7 @@ static pk_error *add_total(struct pairing *pairing, const struct comparable *fet
     struct pair pair = {.key = strings_add(&pairing->texts, span_of("\n" TOTAL_ROW)),
                         .name = strings_add(&pairing->texts, span_of(TOTAL_ROW)),
                         .unit = strings_add(&pairing->texts, total.unit),
-                        .picked = name_filter_picks_name(&pairing->filter, span_of(TOTAL_ROW))};
+                        .picked = name_filter_picks(&pairing->filter, span_of(TOTAL_ROW))};
     TRY_ALLOC(pair.unit && vec_extend(&pairing->wholes[place.side], (size_t)place.repetition + 1));
     if (pairing->pairs.len && pair.unit != pairing->pairs.at[TOTAL_PAIR].unit)
         return errorf(PK_ERROR_INPUT,

@@ -39,13 +39,11 @@ static pk_error *add_if_picked(struct points *points, struct rule *rule, const p
     return add_point(points, run, compared, whole);
 }
 
-/* Runs are followed as they were stored, so no other option has a say in their rows. */
+/* Each run would repeat the same notes and warnings. */
 static pk_options options_followed(const pk_options *given)
 {
-    pk_options options = *options_or_defaults(NULL);
-    options.metric = given->metric;
-    options.by = given->by;
-    options.inclusive = given->inclusive;
+    pk_options options = options_unfiltered(given);
+    options.on_message = NULL;
     return options;
 }
 
@@ -132,7 +130,7 @@ static pk_error *add_stored_rows(struct points *points, struct rule *rule)
 /* Fast path: an import derives the default rows of each public view, and reading those takes a fraction of a replay. */
 static bool is_stored(const struct points *points)
 {
-    return points->choice.grouping->sql_view && !points->options->metric &&
+    return points->choice.grouping->sql_view && !options_derive_otherwise(points->options) &&
            (points->picks || !points->choice.view->comparison.total);
 }
 

@@ -21,6 +21,8 @@ static bool is_wanted(const struct name_filter *filter, struct span name)
         struct span wanted = span_until(&rest, '\n');
         if (span_has_prefix(name, wanted) && (name.len == wanted.len || name_stem(name).len == wanted.len))
             return true;
+        if (name_is_shown_as(name, wanted))
+            return true;
     }
     return filter->match.given ? pattern_matches(&filter->match, name.at) : !filter->names;
 }
@@ -30,7 +32,7 @@ bool name_filter_excludes(const struct name_filter *filter, struct span name)
     return pattern_matches(&filter->exclude, name.at);
 }
 
-bool name_filter_picks_name(const struct name_filter *filter, struct span name)
+bool name_filter_picks(const struct name_filter *filter, struct span name)
 {
     return !name_filter_excludes(filter, name) && is_wanted(filter, name);
 }

@@ -14,7 +14,7 @@ pk_error *name_filter_start(struct name_filter *filter, const pk_options *option
 void name_filter_free(struct name_filter *filter);
 
 bool name_filter_excludes(const struct name_filter *filter, struct span name);
-bool name_filter_picks_name(const struct name_filter *filter, struct span name);
+bool name_filter_picks(const struct name_filter *filter, struct span name);
 
 /* A row is picked if none of its names is excluded, and any is wanted. */
 bool name_filter_picks_row(const struct name_filter *filter, const pk_table *table, const struct row *row);

@@ -3,6 +3,7 @@
 #include "base/c_locale.h"
 #include "query/refine.h"
 #include "query/screen.h"
+#include "table/names.h"
 
 pk_error *query_start(struct query *query, pk_profile *profile, const char *view, const pk_options *options)
 {
@@ -65,6 +66,7 @@ static bool is_wanted(const struct query *query, const struct column *column, co
                           options->where,
                           options->fail_if,
                           also,
+                          query->reads,
                           options->screen ? query->grouping->screen : NULL,
                           options->screen ? query->view->screen_needs : NULL,
                           mentions(shown, "cumulative") ? "self" : NULL,
@@ -80,6 +82,8 @@ static unsigned choose_columns(struct query *query, const char *also, struct tex
 {
     unsigned parts = query->view->part | query->grouping->parts;
     const char *lists[] = {query->grouping->shown, query->grouping->extra ? query->grouping->extra : ""};
+    for (size_t i = 0; i < query->added_columns; i++)
+        text_put(select, i ? ", NULL" : "NULL");
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (struct span rest = span_of(lists[i]), name; (name = take_listed(&rest)).len;) {
             const struct column *column = view_column(query->view, name);
@@ -120,9 +124,13 @@ pk_error *query_rows(struct query *query, const char *also)
 {
     AUTO(text_free) struct text select = {0};
     TRY(table_new(&query->table));
+    if (query->view->add_columns)
+        TRY(query->view->add_columns(query));
+    query->added_columns = query->table->columns.len;
     unsigned parts = choose_columns(query, also, &select);
     text_put(&select, select.len ? " FROM " : "NULL FROM ");
-    view_add_from(&select, query->view, query->grouping);
+    if (query->grouping->from)
+        view_add_from(&select, query->view, query->grouping);
     const char *sql = text_string(&select);
     TRY_ALLOC(!select.failed && !query->table->arena.failed);
     TRY(profile_derive(query->profile, query->family, parts, query->options));
@@ -130,7 +138,10 @@ pk_error *query_rows(struct query *query, const char *also)
     query->table->borrowed = string_pool_share(query->facts->strings.pool);
     query->table->unit = facts_text(query->facts, query->basis.unit).at;
     table_add_inputs(query->table, query->facts, query->requirement.contents);
-    TRY(fetch(query, sql));
+    if (query->grouping->from)
+        TRY(fetch(query, sql));
+    if (query->view->fill)
+        TRY(query->view->fill(query));
     query->all_rows = query->table->rows.len;
     return table_check(query->table);
 }
@@ -152,26 +163,65 @@ static pk_error *check_rows(struct query *query)
                   query->grouping->if_empty ? query->grouping->if_empty : query->view->if_empty);
 }
 
+/* A table keeps the rows that were filtered out, past its end; with none left, they are all there. */
+static pk_error *note_no_rows(const struct query *query)
+{
+    AUTO(text_free) struct text message = {0};
+    AUTO(text_free) struct text choices = {0};
+    const pk_table *table = query->table;
+    struct span typed = span_of(query->options->names   ? query->options->names
+                                : query->options->match ? query->options->match
+                                                        : "");
+    text_printf(&message, "none of the %zu rows is left by --name, --match, --exclude or --where", query->all_rows);
+    for (size_t column = 0;
+         typed.len && !query->options->where && !query->options->exclude && column < table->columns.len; column++)
+        for (size_t i = 0; (table->columns.at[column].flags & COLUMN_NAME) && i < query->all_rows; i++)
+            name_add_choices(&choices, cell_span(table->rows.at[i]->cells[column]));
+    name_suggest(&message, span_until(&typed, '\n'), &choices);
+    const char *text = text_string(&message);
+    TRY_ALLOC(!message.failed && !choices.failed);
+    note(query->options, "%s", text);
+    return NULL;
+}
+
+static void add_added_columns(const struct query *query, struct text *list)
+{
+    for (size_t i = 0; i < query->added_columns; i++)
+        text_printf(list, " %s", query->table->columns.at[i].name);
+}
+
+/* They stand before the last column, which holds the name. */
+static void show_added_columns(const struct query *query)
+{
+    pk_table *table = query->table;
+    for (uint32_t i = 0; i < query->added_columns && table->shown.len; i++) {
+        uint32_t name = table->shown.at[table->shown.len - 1];
+        table->shown.at[table->shown.len - 1] = i;
+        table->arena.failed |= !vec_push(&table->shown, name);
+    }
+}
+
 static pk_error *refine_rows(struct query *query)
 {
+    AUTO(text_free) struct text shown = {0};
     AUTO(text_free) struct text choices = {0};
     const struct grouping *grouping = query->grouping;
-    text_put(&choices, grouping->shown);
+    text_put(&shown, grouping->shown);
+    add_added_columns(query, &shown);
+    text_add(&choices, text_span(&shown));
     for (struct span rest = span_of(grouping->extra ? grouping->extra : ""), name; (name = take_listed(&rest)).len;)
         if (!(view_column(query->view, name)->flags & COLUMN_PRIVATE))
             text_printf(&choices, " %.*s", SPAN_SHOWN(name));
     struct refining refining = {.sort = default_sort(query),
-                                .shown = query->options->screen ? NULL : grouping->shown,
+                                .shown = query->options->screen ? NULL : text_string(&shown),
                                 .choices = text_string(&choices),
                                 .gap_matters = query->view->gap_matters,
                                 .may_be_empty = query->view->may_be_empty,
                                 .unmeasured = query->basis.total == 0 && !query->view->may_be_empty &&
                                               !query->view->may_total_zero};
-    TRY_ALLOC(!choices.failed);
+    TRY_ALLOC(!shown.failed && !choices.failed);
     TRY(refine(query->table, query->options, refining, &query->top));
-    if (query->all_rows && !query->table->rows.len)
-        note(query->options, "none of the %zu rows is left by --name, --match, --exclude or --where", query->all_rows);
-    return NULL;
+    return query->all_rows && !query->table->rows.len ? note_no_rows(query) : NULL;
 }
 
 static pk_error *run(struct query *query)
@@ -191,6 +241,8 @@ static pk_error *run(struct query *query)
         screen_rows(query->table, query->top);
     else
         query->table->rows.len = query->top;
+    if (is_laid_out(query))
+        show_added_columns(query);
     if (is_laid_out(query) && query->options->sort)
         screen_add_columns(query->table, query->options->sort);
     return table_check(query->table);

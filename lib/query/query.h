@@ -15,8 +15,10 @@ struct query {
     struct requirement requirement;
     struct basis basis;
     pk_table *table;
-    size_t all_rows; /* before any was filtered out */
-    size_t top;      /* how many of the table's rows are to be shown */
+    size_t added_columns; /* by the view's add_columns(); they are the table's first */
+    const char *reads;    /* the columns that those are worked out from */
+    size_t all_rows;      /* before any was filtered out */
+    size_t top;           /* how many of the table's rows are to be shown */
 };
 
 /* Finds the view, which for NULL is the natural one, and the grouping that --by names. */

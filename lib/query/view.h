@@ -71,12 +71,14 @@ struct view {
     const char *alias;           /* another name that it answers to */
     struct requirement requires; /* its contents and its advice, if not the family's; and any further details */
     struct comparison_rule comparison;
-    const char *always;       /* columns that `head` or `finish` reads */
-    const char *screen_needs; /* and that `lay_out` does */
-    const char *screen_sort;  /* the order for a person, and under --top, if it is another */
-    bool may_be_empty;        /* no row is a good result, even for a gate */
-    bool may_total_zero;      /* a whole of 0 does not mean that nothing was measured */
-    bool has_events;          /* --metric picks one of those that the inputs have totals of */
+    const char *always;                            /* columns that `head` or `finish` reads */
+    const char *screen_needs;                      /* and that `lay_out` does */
+    const char *screen_sort;                       /* the order for a person, and under --top, if it is another */
+    bool may_be_empty;                             /* no row is a good result, even for a gate */
+    bool may_total_zero;                           /* a whole of 0 does not mean that nothing was measured */
+    bool has_events;                               /* --metric picks one of those that the inputs have totals of */
+    pk_error *(*add_columns)(struct query *query); /* adds to the empty table those that the options ask for */
+    pk_error *(*fill)(struct query *query); /* adds what SQL did not give: cells, or without `from` all the rows */
     gap_test *gap_matters;
     unsigned (*column_parts)(struct span column);
     pk_error *(*finish)(struct query *query);  /* has the last word on the rows, for any output */

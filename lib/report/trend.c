@@ -66,9 +66,6 @@ pk_error *page_add_trend(struct page *page, pk_profile *profile)
     int64_t run;
     TRY(find_shown_run(profile->catalog, &options, &run));
     options.view = options.view ? options.view : natural_view(profile->catalog, profile_facts(profile)->contents);
-    if (options.hide || options.keep_contexts || options.no_overhead || options.rate || options.task)
-        note(&options, "the trend has the runs as they were stored, whatever --hide, --keep-contexts, --no-overhead, "
-                       "--rate and --task say");
     TRY(add_history(page, profile->catalog, "totals", &options, run));
     page->quiet = true;
     TRY(name_costliest(page, profile, options.view, &names));

@@ -153,8 +153,8 @@ void figure_cell(struct text *text, const pk_table *table, const struct row *row
     double value = cell_number(cell);
     if (!isfinite(value))
         return;
-    if (row->estimated && (described->flags & COLUMN_ESTIMATE))
-        text_char(text, '~');
+    if ((row->estimated || row->is_bound) && (described->flags & COLUMN_ESTIMATE))
+        text_put(text, row->is_bound ? "≤" : "~");
     if (value > 0 && (described->flags & COLUMN_SIGNED))
         text_char(text, '+');
     if (described->unit == UNIT_PERCENT && (described->flags & COLUMN_SIGNED))

@@ -132,6 +132,9 @@ static void cut(struct text *text, struct span name, size_t width)
 
 typedef void step_fn(struct text *text, struct span name);
 
+static step_fn *const shortening[] = {plain_strings, short_templates, no_return_type, short_parameters};
+static step_fn *const abbreviating[] = {plain_strings, no_templates, no_return_type, no_parameters};
+
 static void apply(struct text *text, struct span name, step_fn *const *steps, size_t count, size_t width)
 {
     struct text buffers[2] = {0};
@@ -151,14 +154,12 @@ static void apply(struct text *text, struct span name, step_fn *const *steps, si
 
 void name_shorten(struct text *text, struct span name, size_t width)
 {
-    static step_fn *const steps[] = {plain_strings, short_templates, no_return_type, short_parameters};
-    apply(text, name, steps, COUNT_OF(steps), width);
+    apply(text, name, shortening, COUNT_OF(shortening), width);
 }
 
 void name_brief(struct text *text, struct span name)
 {
-    static step_fn *const steps[] = {plain_strings, no_templates, no_return_type, no_parameters};
-    apply(text, name, steps, COUNT_OF(steps), SIZE_MAX);
+    apply(text, name, abbreviating, COUNT_OF(abbreviating), SIZE_MAX);
 }
 
 struct span name_stem(struct span name)
@@ -178,4 +179,86 @@ struct span name_stem(struct span name)
             return opens(rest, i, '(') ? (struct span){rest.at, i} : name;
     }
     return name;
+}
+
+/* Whether `typed` is "START...END", as cut() leaves it. */
+static bool is_cut_from(struct span name, struct span typed)
+{
+    for (struct span rest = typed; span_find(rest, "...");) {
+        struct span start = span_between(typed.at, span_find(rest, "..."));
+        struct span end = span_from(typed, start.len + strlen("..."));
+        if (start.len && typed.len < name.len && span_has_prefix(name, start) &&
+            span_equal(span_from(name, name.len - end.len), end))
+            return true;
+        rest = span_from(typed, start.len + 1);
+    }
+    return false;
+}
+
+static bool is_a_step_away(struct span name, struct span typed, step_fn *const *steps, size_t count)
+{
+    AUTO(text_free) struct text form = {0};
+    for (size_t taken = 1; taken <= count; taken++) {
+        form.len = 0;
+        apply(&form, name, steps, taken, SIZE_MAX);
+        if (span_equal(text_span(&form), typed))
+            return true;
+    }
+    return is_cut_from(text_span(&form), typed);
+}
+
+/* Every form keeps the last word before its first bracket, and looking for that spares most names the steps. */
+static bool has_main_word(struct span name, struct span typed)
+{
+    char word[32];
+    size_t end = 0, len = 0;
+    while (end < typed.len && !memchr("<(.", typed.at[end], 3))
+        end++;
+    while (len < end && len + 1 < sizeof word && is_word(typed.at[end - len - 1]))
+        len++;
+    memcpy(word, typed.at + end - len, len);
+    word[len] = '\0';
+    return !len || span_find(name, word);
+}
+
+bool name_is_shown_as(struct span name, struct span typed)
+{
+    if (!has_main_word(name, typed))
+        return false;
+    return span_equal(name, typed) || is_a_step_away(name, typed, shortening, COUNT_OF(shortening)) ||
+           is_a_step_away(name, typed, abbreviating, COUNT_OF(abbreviating));
+}
+
+static void add_choice(struct text *choices, struct span word)
+{
+    if (word.len && !span_find(word, " ")) {
+        text_add(choices, word);
+        text_char(choices, ' ');
+    }
+}
+
+void name_add_choices(struct text *choices, struct span name)
+{
+    AUTO(text_free) struct text brief = {0};
+    name_brief(&brief, name);
+    struct span whole = span_base_name(text_span(&brief));
+    const char *scope = span_find_last(whole, "::"), *version = span_find(whole, ".so");
+    add_choice(choices, whole);
+    if (scope)
+        add_choice(choices, span_between(scope + strlen("::"), span_end(whole)));
+    if (version)
+        add_choice(choices, span_between(whole.at, version));
+    choices->failed |= brief.failed;
+}
+
+void name_suggest(struct text *message, struct span typed, struct text *choices)
+{
+    AUTO(text_free) struct text word = {0};
+    char nearest[64];
+    span_take(&typed, "^");
+    span_take_end(&typed, "$");
+    name_brief(&word, typed);
+    if (pk_nearest(text_string(&word), text_string(choices), nearest, sizeof nearest) && !span_is(typed, nearest))
+        text_printf(message, "; did you mean '%s'?", nearest);
+    message->failed |= word.failed;
 }

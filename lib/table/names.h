@@ -12,3 +12,11 @@ void name_brief(struct text *text, struct span name);
 
 /* What stays the same when a function's parameters change or the compiler clones it; a part of the name. */
 struct span name_stem(struct span name);
+
+/* Whether `typed` is the name itself or one of those shorter forms, as a user would copy it from a terminal. */
+bool name_is_shown_as(struct span name, struct span typed);
+
+/* For a name or a path that was mistyped: gather the words by which each candidate might be called, and then add
+ * "; did you mean 'x'?" if one of them is near. */
+void name_add_choices(struct text *choices, struct span name);
+void name_suggest(struct text *message, struct span typed, struct text *choices);

@@ -62,7 +62,7 @@ enum row_role {
 
 struct row {
     enum row_role role;
-    bool estimated;
+    bool estimated, is_bound;    /* how the figures of its COLUMN_ESTIMATE are marked: "~", or "at most" */
     const char *prefix, *suffix; /* on a screen, around the last cell; may be NULL */
     struct cell cells[];
 };

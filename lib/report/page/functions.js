@@ -1,6 +1,7 @@
 /* A profile's functions, and one function's callers, callees and lines. */
 
 const HOT_LINES = 12;
+const LINE_CALLEES = 3;
 
 /**
  * @param {Table} table
@@ -39,7 +40,11 @@ function estimatesNote(rows) {
  */
 function arcList(chosen, end) {
   const table = tableOf('calls');
-  const arcs = table.rows.filter((arc) => arc[end === 'caller' ? 'callee_id' : 'caller_id'] === chosen.id);
+  const arcs = table.rows
+    .filter((arc) => arc[end === 'caller' ? 'callee_id' : 'caller_id'] === chosen.id)
+    .map((arc) =>
+      arc.at_most ? { ...arc, inclusive: arc.at_most, inclusive_percent: arc.at_most_percent, isBound: true } : arc,
+    );
   const [shown, more] = paged(arcs, `${end}s`, 10);
   const columns = [
     costColumn('inclusive', 'Cost', table.unit),
@@ -48,7 +53,8 @@ function arcList(chosen, end) {
     column(end, 'Function', 'main', (arc) => [
       rowLink('functions', arc[`${end}_id`], arc[end]),
       arc.inclusive === null && tag('cost unknown', '', 'As inside a recursion, where it would be counted many times'),
-      arc.indirect > 0 && tag('indirect', '', 'Through functions that --hide took out'),
+      arc.isBound && tag('at most', '', 'Inside a recursion, the same work is counted once for each level'),
+      arc.indirect > 0 && tag('indirect', '', 'Through functions that were hidden'),
     ]),
   ];
   return html(
@@ -58,6 +64,27 @@ function arcList(chosen, end) {
     arcs.length ? plainGrid(columns, shown) : aside(table.leftOut ? 'None that this page had room for.' : 'None.'),
     more,
   );
+}
+
+/**
+ * Whom a line calls, the costliest first.
+ * @param {Row} line
+ */
+function lineCallees(line) {
+  const calls = tableOf('line_calls').rows.filter(
+    (call) => call.caller_id === line.id && call.line === line.line && call.file === line.file,
+  );
+  return calls
+    .slice(0, LINE_CALLEES)
+    .map((call) =>
+      html(
+        'div',
+        { class: 'called' },
+        `→ ${estimateMark(call, 'inclusive')}${percentText(call.inclusive_percent)} `,
+        rowLink('functions', call.callee_id, call.callee),
+      ),
+    )
+    .concat(calls.length > LINE_CALLEES ? html('div', { class: 'called' }, `${calls.length - LINE_CALLEES} more`) : []);
 }
 
 /**
@@ -78,7 +105,8 @@ function sourceBlock(file, hot, costs) {
     if (hot.some(({ line }) => Math.abs(line - near) <= report.context)) numbers.add(near);
   const rows = [...numbers]
     .sort((a, b) => a - b)
-    .map((line) => ({ ...costOf.get(line), line, text: texts.get(line) ?? '' }));
+    .map((line) => ({ ...costOf.get(line), line, text: texts.get(line) ?? '' }))
+    .map((/** @type {Row} */ row) => ({ ...row, callees: row.callees || null }));
   const hottest = largest(costs, 'self');
   /** @param {Row} row */
   const markOf = (row) =>
@@ -95,8 +123,12 @@ function sourceBlock(file, hot, costs) {
       [
         costColumn('self', 'Self', tableOf('lines').unit),
         column('self_percent', 'Of total', 'figure', (row) => percentText(row.self_percent)),
+        costColumn('callees', 'Callees', tableOf('lines').unit),
         column('line', 'Line', 'figure'),
-        column('text', texts.size ? 'Source' : '', 'main', (row) => html('code', {}, row.text)),
+        column('text', texts.size ? 'Source' : '', 'main', (row) => [
+          html('code', {}, row.text),
+          ...(row.callees ? lineCallees(row) : []),
+        ]),
       ],
       rows,
       markOf,
@@ -107,7 +139,9 @@ function sourceBlock(file, hot, costs) {
 /** @param {Row} chosen */
 function hotLines(chosen) {
   const table = tableOf('lines');
-  const costs = table.rows.filter((row) => row.id === chosen.id && row.file && row.line);
+  const costs = table.rows
+    .filter((row) => row.id === chosen.id && row.file && row.line)
+    .sort((a, b) => b.self + b.callees - (a.self + a.callees));
   const [hot, more] = paged(costs, 'lines', HOT_LINES);
   return (
     costs.length > 0 &&
@@ -158,6 +192,7 @@ function functionPanel(chosen, unit) {
     hotLines(chosen),
     leftOut(tableOf('calls'), 'pairs of caller and callee, in the whole profile'),
     leftOut(tableOf('lines'), 'lines, in the whole profile'),
+    leftOut(tableOf('line_calls'), 'calls of lines, in the whole profile'),
     leftOut(tableOf('source'), 'lines of source text'),
   ];
 }

@@ -23,12 +23,13 @@ function column(name, label, kind, show = (row) => String(row[name])) {
 }
 
 /**
- * The mark of an estimate, which only an inclusive cost can be.
+ * The mark of an estimate or of a bound, which only the cost of calls can be.
  * @param {Row} row
  * @param {string} name
  */
 function estimateMark(row, name) {
-  return row.estimated && name.startsWith('inclusive') ? '~' : '';
+  if (!name.startsWith('inclusive') && name !== 'callees') return '';
+  return row.isBound ? '≤' : row.estimated ? '~' : '';
 }
 
 /**
