@@ -42,13 +42,13 @@ TEST(annotate)
     assert_rows(view("annotate " APP " --source-dir=src --context=1 --match=lex"), "line|self|text",
                 "29|?|text 29\n30|45|text 30\n31|5|text 31\n32|?|text 32\n");
     assert_rows(view("annotate " APP " --source-dir=src --context=0"), "line|self_percent|name",
-                "1|10|main\n10|30|parse\n20|10|emit\n30|45|lex\n31|5|lex\n");
+                "1|10|main\n2|0|main\n3|0|main\n10|30|parse\n11|0|parse\n20|10|emit\n21|0|emit\n30|45|lex\n31|5|lex\n");
     assert_rows(view("annotate " APP " --source-dir=src --context=0 --top=2"), "line", "10\n30\n");
 }
 
 TEST(annotate_without_the_right_source)
 {
-    assert_rows(view("annotate " APP " --match=parse"), "file|line|self|text", "app.c|10|30|?\n");
+    assert_rows(view("annotate " APP " --match=parse"), "file|line|self|text", "app.c|10|30|?\napp.c|11|0|?\n");
     assert_has(output("profkit annotate " APP), "not found (--source-dir)");
     put("app.c", "one line\n");
     view("annotate " APP);

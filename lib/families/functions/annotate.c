@@ -26,13 +26,14 @@ static const struct column columns[] = {
      .help = "1 if callees is an estimate or an upper bound, or hidden cost is on this line by a guess"},
     {.name = "id", .unit = UNIT_ID, .help = "the id in flat of the function that spends most on the line"},
     {.name = "file_cost", .unit = UNIT_COST, .flags = COLUMN_PRIVATE},
+    {.name = "file_rank", .unit = UNIT_COST, .flags = COLUMN_PRIVATE},
     {.name = "rank", .unit = UNIT_COST, .flags = COLUMN_PRIVATE},
     {.name = "called", .unit = UNIT_TEXT, .flags = COLUMN_PRIVATE},
 };
 
 static const struct grouping groupings[] = {
     {.shown = "file line self self_percent unit name text callees callee estimated",
-     .extra = "callees_percent id file_cost rank called", .screen = "self self_percent callees line text",
+     .extra = "callees_percent id file_cost file_rank rank called", .screen = "self self_percent callees line text",
      .sort = "rank,callees,file,line:asc", .rule = {.name = "file line", .value = "self"}},
 };
 /* clang-format on */
@@ -84,6 +85,7 @@ static void take_line(struct annotator *annotator, int64_t number, struct span t
         row->cells[annotator->file] = sample->cells[annotator->file];
         row->cells[annotator->line] = cell_integer(number);
         table_set(table, row, "file_cost", table_get(table, sample, "file_cost"));
+        table_set(table, row, "file_rank", table_get(table, sample, "file_rank"));
     }
     add_text(annotator, row, text);
     table_keep_row(table, &annotator->rows, row);
@@ -163,15 +165,18 @@ static pk_error *annotate_files(struct annotator *annotator)
 {
     pk_table *table = annotator->query->table;
     for (size_t first = 0, end; first < annotator->hot.len; first = end) {
-        struct cell cost = {0};
+        struct cell cost = {0}, rank = {0};
         bool picked = false;
         end = end_of_file(&annotator->hot, first, annotator->file);
         for (size_t i = first; i < end; i++) {
             cost = cell_sum(cost, table_get(table, annotator->hot.at[i], "self"));
+            rank = cell_sum(rank, table_get(table, annotator->hot.at[i], "rank"));
             picked |= annotator->hot.at[i]->role == ROW_STRONG;
         }
-        for (size_t i = first; i < end; i++)
+        for (size_t i = first; i < end; i++) {
             table_set(table, annotator->hot.at[i], "file_cost", cost);
+            table_set(table, annotator->hot.at[i], "file_rank", rank);
+        }
         if (picked)
             TRY(annotate_file(annotator, first, end));
     }
@@ -200,7 +205,7 @@ static pk_error *finish(struct query *query)
     pk_error *error = annotate_files(&annotator);
     table_replace_rows(table, &annotator.rows);
     query->top = table->rows.len;
-    return error ? error : sort_rows(table, 0, options->sort ? options->sort : "file_cost,file,line:asc", NULL);
+    return error ? error : sort_rows(table, 0, options->sort ? options->sort : "file_rank,file,line:asc", NULL);
 }
 
 static struct cell file_title(struct query *query, const struct row *row, bool found)
@@ -280,9 +285,9 @@ const struct view annotate_view = {
     .if_empty =
         "the profile has no cost by source line; build with -g (for a gmon.out, profkit must be built with libdw too)",
     .requires = {.details = DETAIL_LINES},
-    .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true},
+    .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true, .samples = query_samples},
     .has_events = true,
-    .always = "file line self file_cost",
+    .always = "file line self file_cost file_rank rank",
     .screen_needs = "estimated callees_percent called",
     .finish = finish,
     .lay_out = lay_out,

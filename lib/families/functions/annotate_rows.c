@@ -68,19 +68,32 @@ static int by_line_and_falling_cost(const void *a, const void *b)
     return left->cost != right->cost ? ORDER(right->cost, left->cost) : ORDER(left->callee, right->callee);
 }
 
-/* "parse 61.2%, emit 3.0%, 2 more" */
+/* The source line is right above, so a method's class is enough to tell it by. */
+static void add_callee(struct text *text, struct span name)
+{
+    AUTO(text_free) struct text brief = {0};
+    name_brief(&brief, name);
+    struct span whole = text_span(&brief);
+    const char *last = span_find_last(whole, "::");
+    const char *before = last ? span_find_last(span_between(whole.at, last), "::") : NULL;
+    text_add(text, before ? span_between(before + strlen("::"), span_end(whole)) : whole);
+    text->failed |= brief.failed;
+}
+
+/* "61.2% parse, 3.0% emit, 2 more" */
 static struct cell describe_calls(const struct query *query, const struct solved *solved, const struct line_call *calls,
                                   size_t count)
 {
     AUTO(text_free) struct text text = {0};
     for (size_t i = 0; i < count && i < LISTED_CALLEES; i++) {
         text_separate(&text, ", ");
+        text_put(&text, calls[i].flags ? "~" : "");
+        figure_percent(&text, cell_number(percent_cell(query, calls[i].cost)));
+        text_char(&text, ' ');
         if (query->options->full_names)
             text_add(&text, solved_name(solved, calls[i].callee));
         else
-            name_brief(&text, solved_name(solved, calls[i].callee));
-        text_put(&text, calls[i].flags ? " ~" : " ");
-        figure_percent(&text, cell_number(percent_cell(query, calls[i].cost)));
+            add_callee(&text, solved_name(solved, calls[i].callee));
     }
     if (count > LISTED_CALLEES) {
         text_put(&text, ", ");

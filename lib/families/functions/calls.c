@@ -234,7 +234,7 @@ const struct view calls_view = {
     .head = head_profile,
     .if_empty = "the profile records no calls; record with perf record -g, compile every file with -pg, give gprof's "
                 "call graph too, or use Callgrind in place of Cachegrind (profkit flat shows what is there)",
-    .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true},
+    .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true, .samples = query_samples},
     .has_events = true,
     .screen_needs = "estimated caller_id callee_id at_most at_most_percent",
     .lay_out = lay_out,

@@ -193,7 +193,7 @@ const struct view flat_view = {
     .head = head,
     .if_empty = "the profile holds no cost and no call, so nothing ran while it was recorded; check the options that "
                 "start and stop the recording (--toggle-collect, --instr-atstart), or that the code was built with -pg",
-    .comparison = {.if_unpaired = INLINING_ADVICE, .rows_add = true, .names_value = true},
+    .comparison = {.if_unpaired = INLINING_ADVICE, .rows_add = true, .names_value = true, .samples = query_samples},
     .has_events = true,
     .always = "file object",
     .screen_needs = "estimated overhead",

@@ -85,9 +85,9 @@ static pk_error *find_arcs(struct solved *solved)
 
 pk_error *fold_stacks(struct solved *solved)
 {
+    TRY(select_stacks(solved));
     uint32_t *node_of_location = arena_array(&solved->arena, solved->measured.locations.len, uint32_t);
     TRY_ALLOC(node_of_location);
-    TRY(select_stacks(solved));
     TRY(place_locations(solved, node_of_location));
     solved->nodes = (struct frame_keys){.of = node_of_location, .count = solved->graph.nodes.len};
     TRY_ALLOC(solved->sums = arena_array(&solved->arena, solved->nodes.count, struct stack_sum));

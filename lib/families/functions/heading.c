@@ -149,17 +149,22 @@ struct cell text_cell(const struct query *query, text_id text)
     return text ? cell_text(facts_text(query->facts, text)) : (struct cell){0};
 }
 
+/* Under hiding, a line's own cost can be a guess too, so it gets the mark. */
 void explain_line_estimates(const struct query *query, const char *calls)
 {
-    FOR_ROWS (row, query->table)
-        if (row->estimated && cell_number(table_get(query->table, row, calls)) != 0) {
-            text_put(&query->table->footer, "~ an estimate; for calls inside a recursion, an upper bound\n");
-            break;
-        }
-    FOR_ROWS (row, query->table)
-        if (row->estimated && hiding_is_asked(query->options)) {
-            text_put(&query->table->footer, "Where the profile does not say which line led to hidden code, that is "
-                                            "charged to the nearest line before it, or to the function's first\n");
-            break;
-        }
+    pk_table *table = query->table;
+    bool of_calls = false, of_hidden = false;
+    FOR_ROWS (row, table) {
+        of_calls |= row->estimated && cell_number(table_get(table, row, calls)) != 0;
+        of_hidden |= row->estimated && hiding_is_asked(query->options);
+    }
+    for (size_t i = 0; of_hidden && i < table->columns.len; i++)
+        if (span_among(span_of(table->columns.at[i].name), "self self_percent"))
+            table->columns.at[i].flags |= COLUMN_ESTIMATE;
+    if (of_hidden)
+        text_put(&table->footer, "~ an estimate: where the profile does not say which line led to hidden code, as "
+                                 "for inlined code, it is charged to the line before it in the machine code\n");
+    if (of_calls)
+        text_put(&table->footer, of_hidden ? "~ for calls inside a recursion, an upper bound\n"
+                                           : "~ an estimate; for calls inside a recursion, an upper bound\n");
 }

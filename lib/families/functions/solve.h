@@ -5,6 +5,7 @@
 #include "analysis/line_costs.h"
 #include "analysis/weighted_stacks.h"
 #include "families/functions/events.h"
+#include "model/combining.h"
 #include "query/hiding.h"
 
 /* The measured stacks that the options keep. */

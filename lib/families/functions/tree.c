@@ -272,7 +272,7 @@ const struct view tree_view = {
     .fill = make_rows,
     .head = head,
     .if_empty = "the profile holds no cost, so it has no tree; profkit flat shows what is there",
-    .comparison = {.names_value = true},
+    .comparison = {.names_value = true, .samples = query_samples},
     .has_events = true,
     .screen_needs = "depth weight estimated path",
     .lay_out = lay_out,
