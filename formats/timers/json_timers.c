@@ -1,7 +1,7 @@
 /* LLVM's timers as JSON: one flat object of "time.GROUP.TIMER.wall": SECONDS, in a file or among a compiler's other
  * output. Keys repeat, once for each instance. */
+#include "formats/json.h"
 #include "formats/log/log.h"
-#include "formats/timers/json.h"
 #include "formats/timers/timers.h"
 
 #include <math.h>

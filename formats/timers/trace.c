@@ -1,7 +1,7 @@
 /* clang's -ftime-trace. The figures by name are its "Total NAME" events, which cannot be rebuilt from the others:
  * short events are dropped, and events nest in those of their own name. The others give the details. */
+#include "formats/json.h"
 #include "formats/reader.h"
-#include "formats/timers/json.h"
 #include "formats/timers/timers.h"
 #include "symbols/demangle.h"
 

@@ -1,5 +1,5 @@
 /* Task, phase and pass as one tree, parents first. */
-#include "families/builds/builds.h"
+#include "families/builds/joiner.h"
 #include "query/screen.h"
 #include "table/figures.h"
 
@@ -7,7 +7,7 @@
 static const struct column columns[] = {
     {.name = "depth", .sql = "r.depth", .unit = UNIT_ID, .help = "0 at the top; the rows there add up to the whole"},
     {.name = "kind", .sql = "r.kind", .unit = UNIT_TEXT,
-     .help = "task, phase, pass, or other for a parent's time in no child"},
+     .help = "task, phase, pass, startup before the first task, or other for a parent's time in no child"},
     {.name = "name", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME,
      .help = "a task's path, or the title of a phase or pass"},
     {.name = "count", .sql = "r.count", .unit = UNIT_COUNT, .help = "times it ran there"},
@@ -33,20 +33,30 @@ static pk_error *head(struct query *query)
 {
     const struct facts *facts = query->facts;
     struct text *heading = query_heading(query);
-    int64_t tasks = 0, reported = 0, logged = 0;
-    FOR_ROWS (row, query->table)
-        tasks += span_is(cell_span(table_get(query->table, row, "kind")), "task");
-    FOR_IDS (id, facts->inputs) {
-        int64_t *elapsed = facts->inputs.at[id].contents & CONTENT_TASKS ? &reported : &logged;
-        *elapsed = amount_capped_sum(*elapsed, amount_or_zero(facts->inputs.at[id].elapsed));
+    int64_t tasks = 0, logged = 0;
+    double startup = 0;
+    struct task_inputs reported;
+    TRY(find_task_inputs(query, &reported));
+    FOR_ROWS (row, query->table) {
+        struct span kind = cell_span(table_get(query->table, row, "kind"));
+        tasks += span_is(kind, "task");
+        startup += span_is(kind, STARTUP_KIND) ? cell_number(table_get(query->table, row, "total_ms")) : 0;
     }
-    figure_amount(heading, query_whole(query), "ms");
+    FOR_IDS (id, facts->inputs)
+        if (!(facts->inputs.at[id].contents & CONTENT_TASKS))
+            logged = amount_capped_sum(logged, amount_or_zero(facts->inputs.at[id].elapsed));
+    figure_amount(heading, query_whole(query) - startup, "ms");
     text_put(heading, tasks ? " of work in " : " of work");
     if (tasks)
         figure_counted(heading, tasks, "task", "tasks");
-    if (reported || logged) {
+    if (startup > 0) {
+        text_put(heading, ", after ");
+        figure_cost(heading, startup, "ms");
+        text_put(heading, " before the first");
+    }
+    if (reported.elapsed || logged) {
         text_put(heading, " (the build took ");
-        figure_cost(heading, (double)(reported ? reported : logged) / SECOND, "seconds");
+        figure_cost(heading, (double)(reported.elapsed ? reported.elapsed : logged) / SECOND, "seconds");
         text_char(heading, ')');
     }
     return NULL;
@@ -170,6 +180,7 @@ const struct view build_view = {
     .name = "build",
     .summary = "task, phase and pass in one tree",
     .examples = "build profile.html build.log\n"
+                "build out/debug\n"
                 "build profile.html link.log --task :app:linkRelease",
     .options = "task",
     .part = PART_BUILD,
@@ -181,7 +192,7 @@ const struct view build_view = {
                    .tells_other_totals = true,
                    .costliest = "self_ms,path",
                    .if_unpaired = RENAMING_ADVICE},
-    .always = "kind",
+    .always = "kind total_ms",
     .screen_needs = "depth self_ms path",
     .lay_out = lay_out,
 };

@@ -1,6 +1,7 @@
 /* Where a build's work went: its tasks, the compilers' phases and passes, and one tree of them all. */
 #pragma once
 
+#include "model/task_sources.h"
 #include "query/query.h"
 
 enum {
@@ -22,6 +23,7 @@ DERIVED_TABLE(report_input, 1, NULL, title, input, total);
 DERIVED_TABLE(pass, 1, NULL, id, report, name, wrapper, phase, instance, detail, count, wall, user, system, min, max);
 
 DERIVED_TABLE(task, 1, NULL, id, instance, name, project, outcome, duration);
+DERIVED_TABLE(task_remark, 2, "id", id, reason, uncached, gc);
 
 extern const struct family builds_family;
 extern const struct view phases_view, passes_view, tasks_view, build_view;
@@ -33,6 +35,16 @@ extern const struct view phases_view, passes_view, tasks_view, build_view;
 
 pk_error *derive_timings(const struct deriving *deriving);
 pk_error *derive_spread(const struct deriving *deriving);
+pk_error *derive_tasks(const struct deriving *deriving);
 pk_error *derive_build(const struct deriving *deriving);
+
+/* The inputs whose tasks count, and the sum of their times by the clock. */
+struct task_inputs {
+    uint32_t first, count;
+    int64_t elapsed;
+};
+
+/* Also tells the user of an input that was superseded by one of another build. */
+pk_error *find_task_inputs(const struct query *query, struct task_inputs *inputs);
 
 pk_error *builds_add_to_page(struct page *page, pk_profile *profile);

@@ -2,7 +2,7 @@
 #include "families/builds/builds.h"
 
 struct place {
-    text_id task, phase;
+    text_id phase;
     int64_t in_children; /* the time of the phases directly under it */
 };
 
@@ -14,16 +14,14 @@ struct report {
 
 typedef SET(struct report, 1) report_set;
 
-static void find_places(const struct deriving *deriving, struct place *places)
+static void find_places(const struct deriving *deriving, const struct task_sources *sources, struct place *places)
 {
     const struct facts *facts = deriving->facts;
-    places[0].task = deriving->options->task ? builder_string(deriving->builder, deriving->options->task) : 0;
     FOR_IDS (id, facts->nodes) {
         const struct item *item = node_item(facts, id);
-        struct place *parent = &places[facts->nodes.at[id].parent];
-        places[id].task = item->kind == ITEM_TASK ? item->name : parent->task;
+        struct place *parent = &places[sources->parents[id]];
         places[id].phase = item->kind == ITEM_PHASE && !item->base ? item->name : parent->phase;
-        if (item->kind == ITEM_PHASE)
+        if (item->kind == ITEM_PHASE && !sources->left_out[id])
             parent->in_children =
                 amount_capped_sum(parent->in_children, amount_or_zero(facts_cost(facts, id, METRIC_TIME).total));
     }
@@ -35,32 +33,26 @@ static int64_t self_time(struct tally time, const struct place *place)
     return amount_max(amount_or_zero(time.total) - place->in_children, 0);
 }
 
-static int64_t content_whole(const struct deriving *deriving, enum content content)
-{
-    const struct facts *facts = deriving->facts;
-    int64_t total = 0;
-    FOR_IDS (id, facts->wholes)
-        if (facts->inputs.at[facts->wholes.at[id].input].contents & content)
-            builder_fits(deriving->builder, amount_add(&total, facts->wholes.at[id].total));
-    return total;
-}
-
-static pk_error *write_phases(const struct deriving *deriving, const struct place *places)
+static pk_error *write_phases(const struct deriving *deriving, const struct task_sources *sources,
+                              const struct place *places)
 {
     const struct facts *facts = deriving->facts;
     struct inserter rows = INSERTER(deriving, phase);
+    int64_t whole = 0;
     FOR_IDS (id, facts->nodes) {
         const struct node *node = &facts->nodes.at[id];
         const struct item *item = node_item(facts, id);
         struct tally time = facts_cost(facts, id, METRIC_TIME);
-        if (item->kind == ITEM_PHASE)
-            INSERT(&rows, phase, .id = node->item, .name = item->name, .root = (item->flags & ITEM_ROOT) != 0,
-                   .input = facts->inputs.at[node->input].path, .task = or_null(places[id].task), .count = time.count,
-                   .total = time.total, .min = time.min, .max = time.max, .self = self_time(time, &places[id]));
+        if (item->kind != ITEM_PHASE || sources->left_out[id])
+            continue;
+        if (node_item(facts, sources->parents[id])->kind != ITEM_PHASE)
+            builder_fits(deriving->builder, amount_add(&whole, amount_or_zero(time.total)));
+        INSERT(&rows, phase, .id = node->item, .name = item->name, .root = (item->flags & ITEM_ROOT) != 0,
+               .input = facts->inputs.at[node->input].path, .task = or_null(sources->tasks[id]), .count = time.count,
+               .total = time.total, .min = time.min, .max = time.max, .self = self_time(time, &places[id]));
     }
     TRY(inserter_finish(&rows));
-    return write_basis(deriving, PART_PHASES,
-                       time_basis(deriving, CONTENT_PHASES, content_whole(deriving, CONTENT_PHASES), "ms"));
+    return write_basis(deriving, PART_PHASES, time_basis(deriving, CONTENT_PHASES, whole, "ms"));
 }
 
 static pk_error *gather_reports(const struct deriving *deriving, report_set *reports)
@@ -138,37 +130,19 @@ static pk_error *write_passes(const struct deriving *deriving, const struct plac
     return write_reports(deriving);
 }
 
-static pk_error *write_tasks(const struct deriving *deriving)
-{
-    const struct facts *facts = deriving->facts;
-    struct inserter rows = INSERTER(deriving, task);
-    int64_t total = 0;
-    FOR_IDS (id, facts->nodes) {
-        const struct item *item = node_item(facts, id);
-        struct attribute outcome = {id, .key = ATTRIBUTE_OUTCOME};
-        int64_t duration = facts_cost(facts, id, METRIC_TIME).total;
-        if (item->kind != ITEM_TASK || duration == UNKNOWN)
-            continue;
-        builder_fits(deriving->builder, amount_add(&total, duration));
-        INSERT(&rows, task, .id = facts->nodes.at[id].item, .instance = facts->nodes.at[id].instance,
-               .name = item->name, .project = or_null(item->group),
-               .outcome = or_null(facts->attributes.at[set_find(&facts->attributes, &outcome)].value),
-               .duration = duration);
-    }
-    TRY(inserter_finish(&rows));
-    return write_basis(deriving, PART_TASKS, time_basis(deriving, CONTENT_TASKS, total, "ms"));
-}
-
 pk_error *derive_timings(const struct deriving *deriving)
 {
     unsigned contents = deriving->facts->contents;
     AUTO(arena_free) struct arena arena = {0};
     struct place *places = arena_array(&arena, deriving->facts->nodes.len, struct place);
     TRY_ALLOC(places);
-    find_places(deriving, places);
+    AUTO(task_sources_free) struct task_sources sources = {0};
+    text_id task = deriving->options->task ? builder_string(deriving->builder, deriving->options->task) : 0;
+    TRY(task_sources_choose(deriving->facts, CONTENT_TASKS, task, &sources));
+    find_places(deriving, &sources, places);
     if ((deriving->parts & PART_PHASES) && (contents & CONTENT_PHASES))
-        TRY(write_phases(deriving, places));
+        TRY(write_phases(deriving, &sources, places));
     if ((deriving->parts & PART_PASSES) && (contents & CONTENT_PASSES))
         TRY(write_passes(deriving, places));
-    return (deriving->parts & PART_TASKS) && (contents & CONTENT_TASKS) ? write_tasks(deriving) : NULL;
+    return NULL;
 }

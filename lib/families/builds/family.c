@@ -22,10 +22,12 @@ static pk_error *load_flow(pk_profile *profile, const pk_options *options, struc
 }
 
 static const struct derived_table *const derived_tables[] = {
-    &phase_derived, &spread_derived, &report_derived, &report_input_derived, &pass_derived, &task_derived, NULL};
+    &phase_derived, &spread_derived, &report_derived,      &report_input_derived,
+    &pass_derived,  &task_derived,   &task_remark_derived, NULL};
 
 static const struct derivation derivations[] = {
-    {.parts = PART_PHASES | PART_PASSES | PART_TASKS, .write = derive_timings},
+    {.parts = PART_PHASES | PART_PASSES, .write = derive_timings},
+    {.parts = PART_TASKS, .write = derive_tasks, .contents = CONTENT_TASKS},
     {.parts = PART_SPREAD | PART_TIMES, .write = derive_spread, .contents = CONTENT_PHASES, .follows_grouping = true},
     {.parts = PART_BUILD, .write = derive_build},
     {0},
@@ -36,8 +38,8 @@ static const struct view *const views[] = {&phases_view, &passes_view, &tasks_vi
 const struct family builds_family = {
     .name = "builds",
     .contents = CONTENT_BUILD,
-    .if_absent =
-        "no tasks, phases or passes; give Gradle's --profile page, or the log of a build with -Xprofile-phases",
+    .if_absent = "no tasks, phases or passes; give a Ninja build's directory, Gradle's trace or --profile page, or the "
+                 "log of a build with -Xprofile-phases",
     .derived_tables = derived_tables,
     .derivations = derivations,
     .stored_parts = PART_PHASES | PART_SPREAD | PART_PASSES | PART_TASKS | PART_BUILD,

@@ -1,13 +1,15 @@
-/* A row for each task of a Gradle build. */
+/* A row for each task of a Gradle build, or step of a Ninja build. */
 #include "families/builds/builds.h"
 #include "table/figures.h"
 
+#define REMARK(value) "(SELECT " value " FROM task_remark m WHERE m.run = r.run AND m.id = r.id)"
+
 /* clang-format off */
 static const struct column columns[] = {
-    {.name = "task", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME, .help = "the task's path"},
+    {.name = "task", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME, .help = "a Gradle task's path, or a Ninja step's first output"},
     {.name = "duration_ms", .sql = "r.duration / 1000000", .unit = UNIT_MS, .label = "time", .flags = COLUMN_ADDS,
      .help = "how long it took"},
-    {.name = "outcome", .sql = "r.outcome", .unit = UNIT_TEXT, .help = "Gradle's own word; empty if it ran or failed"},
+    {.name = "outcome", .sql = "r.outcome", .unit = UNIT_TEXT, .help = "Gradle's own word; empty if it ran, and on its page also if it failed"},
     {.name = "project", .sql = "r.project", .unit = UNIT_TEXT, .help = "its project"},
     {.name = "percent", .sql = OF_WHOLE("r.duration"), .unit = UNIT_PERCENT, .label = "share",
      .flags = COLUMN_ADDS | COLUMN_BAR,
@@ -16,6 +18,12 @@ static const struct column columns[] = {
      .help = "under --by, how many tasks the row has"},
     {.name = "name", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME,
      .help = "under --by, the project or outcome"},
+    {.name = "reason", .sql = REMARK("reason"), .unit = UNIT_TEXT, .flags = COLUMN_VERBATIM,
+     .help = "why Gradle ran it, or why Kotlin compiled everything again"},
+    {.name = "uncached", .sql = REMARK("uncached"), .unit = UNIT_TEXT,
+     .help = "why Gradle's build cache could not hold it"},
+    {.name = "gc_ms", .sql = REMARK("sum(gc) / 1000000"), .unit = UNIT_MS,
+     .help = "the Kotlin compiler's garbage collection"},
 };
 
 #define GROUP(column)                                                                                                  \
@@ -28,7 +36,8 @@ static const struct column columns[] = {
 static const struct grouping groupings[] = {
     {.from = "(SELECT run, id, name, project, outcome, sum(duration) duration FROM task "
            "GROUP BY run, id, instance, outcome) r" WITH_BASIS,
-     .shown = "task duration_ms outcome project percent", .screen = "duration_ms percent outcome task",
+     .shown = "task duration_ms outcome project percent", .extra = "reason uncached gc_ms",
+     .screen = "duration_ms percent outcome task",
      .sort = "duration_ms,task", .rule.name = "task", .rule.value = "duration_ms", .sql_view = "tasks"},
     GROUP("project"),
     GROUP("outcome"),
@@ -44,7 +53,8 @@ static void add_summary(struct query *query, uint32_t input)
     FOR_IDS (id, facts->wholes) {
         const struct whole *whole = &facts->wholes.at[id];
         struct span name = facts_text(facts, facts->metrics.at[whole->metric].name);
-        if (whole->input != input || whole->total <= 0 || span_is(name, "Task Execution"))
+        if (whole->input != input || whole->total <= 0 || span_is(name, TASKS_WHOLE) ||
+            facts->metrics.at[whole->metric].content != CONTENT_TASKS)
             continue;
         text_printf(heading, "%s%s ", separator, name.at);
         figure_cost(heading, (double)whole->total / SECOND, "seconds");
@@ -55,20 +65,22 @@ static void add_summary(struct query *query, uint32_t input)
 static pk_error *head(struct query *query)
 {
     const struct facts *facts = query->facts;
-    const struct input *first = facts_first_input(facts, CONTENT_TASKS);
+    struct task_inputs inputs;
+    TRY(find_task_inputs(query, &inputs));
+    const struct input *first = &facts->inputs.at[inputs.first];
     struct text *heading = query_heading(query);
     int64_t tasks;
     TRY(db_value(query->profile->db, &tasks, "SELECT count(*) FROM (SELECT DISTINCT id, instance FROM task)"));
-    if (query->table->inputs.len == 1 && facts_text(facts, first->subject).len)
+    if (inputs.count == 1 && facts_text(facts, first->subject).len)
         text_printf(heading, "%.80s; ", facts_text(facts, first->subject).at);
     figure_amount(heading, query_whole(query), "ms");
     text_put(heading, " in ");
     figure_counted(heading, tasks, "task", "tasks");
-    if (query->table->inputs.len == 1 && first->elapsed != UNKNOWN) {
+    if (inputs.count == 1 && first->elapsed != UNKNOWN) {
         text_put(heading,
                  first->elapsed < query->basis.total ? ", which overlap; the build took " : "; the build took ");
         figure_cost(heading, (double)first->elapsed / SECOND, "seconds");
-        add_summary(query, (uint32_t)(first - facts->inputs.at));
+        add_summary(query, inputs.first);
     }
     FOR_ROWS (row, query->table)
         if (query->grouping->key && !cell_span(table_get(query->table, row, "name")).len)
@@ -78,7 +90,7 @@ static pk_error *head(struct query *query)
 
 const struct view tasks_view = {
     .name = "tasks",
-    .summary = "Gradle's tasks, from the page of --profile",
+    .summary = "the tasks of a Gradle build, or the steps of a Ninja build",
     .examples = "tasks profile.html\n"
                 "tasks profile.html --by project",
     .options = "",
@@ -88,7 +100,7 @@ const struct view tasks_view = {
     .head = head,
     .if_empty = "the report lists no task, so the build ran none; run Gradle with --profile and the name of a task",
     .requires = {.contents = CONTENT_TASKS,
-                 .if_absent =
-                     "no Gradle tasks; run Gradle with --profile, and give the page in build/reports/profile/"},
+                 .if_absent = "no Gradle tasks or Ninja steps; run Gradle with --profile and give the page in "
+                              "build/reports/profile/, or give a .ninja_log"},
     .comparison = {.tells_other_totals = true, .rows_add = true},
 };

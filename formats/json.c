@@ -1,4 +1,4 @@
-#include "formats/timers/json.h"
+#include "formats/json.h"
 
 #include "base/bounds.h"
 
@@ -17,6 +17,11 @@ static int on_string(void *context, const unsigned char *text, size_t len)
     return on_scalar(context, (const char *)text, len);
 }
 
+static int on_boolean(void *context, int value)
+{
+    return on_scalar(context, value ? "true" : "false", strlen(value ? "true" : "false"));
+}
+
 static int on_key(void *context, const unsigned char *text, size_t len)
 {
     struct json *json = context;
@@ -31,6 +36,8 @@ static int on_open(void *context)
     json->quiet = 0;
     if (++json->depth > LIMIT_NESTING)
         json->fault = "the JSON is nested deeper than the limit of 200";
+    else if (json->open)
+        json->open(json->context, json->depth, text_span(&json->key));
     return !json->fault;
 }
 
@@ -51,7 +58,8 @@ static int on_object_end(void *context)
 
 bool json_feed(struct json *json, struct span bytes)
 {
-    static const yajl_callbacks callbacks = {.yajl_number = on_scalar,
+    static const yajl_callbacks callbacks = {.yajl_boolean = on_boolean,
+                                             .yajl_number = on_scalar,
                                              .yajl_string = on_string,
                                              .yajl_map_key = on_key,
                                              .yajl_start_map = on_open,
@@ -75,6 +83,33 @@ bool json_feed(struct json *json, struct span bytes)
     }
     json->offset += bytes.len;
     return !json->key.failed;
+}
+
+const char *json_find_start(struct span head)
+{
+    for (const char *brace; (brace = span_find(head, "{"));) {
+        head = span_between(brace + 1, span_end(head));
+        while (head.len && (is_blank(*head.at) || *head.at == '\r' || *head.at == '\n'))
+            head = span_from(head, 1);
+        if (span_starts(head, "\""))
+            return brace;
+    }
+    return NULL;
+}
+
+pk_error *json_read(struct json *json, struct reading *reading)
+{
+    const char *start = json_find_start(reading->peek->bytes);
+    size_t skipped = json->offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
+    char buffer[64 << 10];
+    for (size_t got = 1; got && !json->fault && !json->finished;) {
+        TRY(source_read(reading->source, buffer, sizeof buffer, &got));
+        size_t skip = skipped < got ? skipped : got;
+        skipped -= skip;
+        TRY_ALLOC(json_feed(json, (struct span){.at = buffer + skip, .len = got - skip}));
+        TRY(error_at(builder_check(reading->builder), "%s: byte %" PRIu64, reading->path, json->offset));
+    }
+    return NULL;
 }
 
 void json_free(struct json *json)

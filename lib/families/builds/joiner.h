@@ -1,0 +1,21 @@
+/* The build's tree while its inputs are being joined. */
+#pragma once
+
+#include "families/builds/builds.h"
+#include "model/tree.h"
+
+struct joiner {
+    const struct deriving *deriving;
+    struct task_sources sources;
+    tree branches;
+    uint32_t *branch_of; /* by node; 0 for one that is left out */
+    bool *in_phase;      /* by node */
+    text_id task, phase, pass;
+    text_id loose_report; /* the report whose passes may stand outside any phase */
+};
+
+/* The kind of the row for the time before the first task. */
+#define STARTUP_KIND "startup"
+
+/* Adds that row, with what the build did in that time. */
+pk_error *join_startup(struct joiner *joiner);
