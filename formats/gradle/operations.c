@@ -46,6 +46,7 @@ static void forget_build(struct operations *operations)
     operations->earlier_builds++;
     set_free(&operations->all);
     plan_free(&operations->parser.plan);
+    operations->runs.len = operations->finished.len = operations->linked_tasks = 0;
     operations->failed = false;
     operations->damage = NULL;
 }
@@ -59,6 +60,8 @@ static pk_error *take_start(struct operations *operations)
     if (record->starts_task && record->name.task.len) {
         operation.kind = OPERATION_TASK;
         operation.name = record_name(parser, &record->name);
+        TRY_ALLOC(vec_extend(&operations->runs, (size_t)operation.name + 1));
+        operations->runs.at[operation.name]++;
     } else if (span_is(title, BUILD_TITLE) && record->parent == UNKNOWN) {
         operation.kind = OPERATION_BUILD;
         if (operations->build)
@@ -100,7 +103,32 @@ static void take_finish(struct operations *operations, uint64_t line)
         operation->outcome = builder_text(builder, record->failed ? span_of("FAILED") : text_span(&record->outcome));
         operation->reason = optional_text(builder, &record->reason);
         operation->uncached = optional_text(builder, &record->uncached);
+        builder_allocated(builder,
+                          operations->runs.at[operation->name] > 1 || vec_push(&operations->finished, operation->name));
     }
+}
+
+/* The tasks of buildSrc and of plugins run before the others are even planned, and no plan names them. So the tasks
+ * of a plan wait for all that finished before it, through a vertex that no task can be named as. */
+static pk_error *link_plan(struct operations *operations)
+{
+    AUTO(text_free) struct text name = {0};
+    struct plan *plan = &operations->parser.plan;
+    size_t first = operations->linked_tasks;
+    operations->linked_tasks = plan->planned.len;
+    if (first == plan->planned.len || !operations->finished.len)
+        return NULL;
+    text_printf(&name, "the plan from task %zu on", first + 1);
+    text_id planning = name.failed ? 0 : strings_add(&plan->names, text_span(&name));
+    TRY_ALLOC(planning && vec_extend(&operations->runs, plan->names.texts.len));
+    for (size_t i = 0; i < operations->finished.len; i++)
+        TRY_ALLOC(vec_push(&plan->edges, (struct precedence){.before = operations->finished.at[i], .after = planning}));
+    for (size_t i = first; i < plan->planned.len; i++)
+        if (!operations->runs.at[plan->planned.at[i]])
+            TRY_ALLOC(vec_push(&plan->edges, (struct precedence){.before = planning, .after = plan->planned.at[i]}));
+    operations->finished.at[0] = planning;
+    operations->finished.len = 1;
+    return NULL;
 }
 
 pk_error *operations_take_record(struct operations *operations, uint64_t line)
@@ -111,6 +139,7 @@ pk_error *operations_take_record(struct operations *operations, uint64_t line)
     else if (parser->record.id != UNKNOWN && parser->record.end != UNKNOWN)
         take_finish(operations, line);
     TRY_ALLOC(!parser->out_of_memory);
+    TRY(link_plan(operations));
     if (operations->all.len > LIMIT_ITEMS || parser->plan.names.texts.len > LIMIT_ITEMS ||
         parser->plan.edges.len > LIMIT_GRAPH)
         return errorf(PK_ERROR_INPUT,
@@ -184,6 +213,22 @@ static void add_tasks(const struct operations *operations, int64_t start, struct
     }
 }
 
+static int by_name(const void *a, const void *b)
+{
+    return ORDER(*(const text_id *)a, *(const text_id *)b);
+}
+
+/* Under the configuration cache, the plan is there twice. */
+static void drop_repeats(id_vec *planned)
+{
+    size_t kept = 0;
+    array_sort(planned->at, planned->len, sizeof *planned->at, by_name);
+    for (size_t i = 0; i < planned->len; i++)
+        if (!kept || planned->at[i] != planned->at[kept - 1])
+            planned->at[kept++] = planned->at[i];
+    planned->len = kept;
+}
+
 /* In a build that succeeded, every task of the plan has its records. */
 static void check_plan(const struct operations *operations, const struct task_list *tasks, const uint32_t *numbers)
 {
@@ -249,6 +294,7 @@ static pk_error *add_build(struct operations *operations, struct outline *outlin
                               .input = reading_input(reading, FORMAT_GRADLE_TRACE, MILLISECOND)};
     uint32_t *numbers = arena_array(&arena, plan->names.texts.len, uint32_t);
     TRY_ALLOC(numbers);
+    drop_repeats(&operations->parser.plan.planned);
     bool is_whole = check_whole(operations, outline, tasks.input);
     builder_describe(reading->builder, tasks.input,
                      (struct input){.subject = optional_text(reading->builder, &plan->requested),
@@ -293,4 +339,6 @@ void operations_free(struct operations *operations)
 {
     record_parser_free(&operations->parser);
     set_free(&operations->all);
+    vec_free(&operations->runs);
+    vec_free(&operations->finished);
 }

@@ -18,7 +18,10 @@ struct operations {
     struct reading *reading; /* set by the caller; the rest starts as zero */
     struct record_parser parser;
     SET(struct operation, 2) all;
-    uint32_t build; /* its id in `all` */
+    uint32_t build;      /* its id in `all` */
+    id_vec runs;         /* by name: how often such a task has started */
+    id_vec finished;     /* the names that the tasks of a later plan wait for */
+    size_t linked_tasks; /* how many of the planned tasks have been made to wait for those */
     size_t earlier_builds;
     bool failed;
     const char *damage; /* the first that was met, or NULL */

@@ -44,17 +44,20 @@ pk_error *join_startup(struct joiner *joiner)
         startup->time = startup->is_timed ? amount_min(startup->time, task->start) : task->start;
         startup->is_timed = true;
     }
+    FOR_IDS (id, facts->wholes) {
+        const struct whole *whole = &facts->wholes.at[id];
+        int64_t *in_stages = &startups[whole->input].in_stages;
+        *in_stages = amount_capped_sum(*in_stages, is_stage(facts, whole) ? whole->total : 0);
+    }
     uint32_t branch = 0;
     FOR_IDS (input, facts->inputs)
         if (startups[input].time && !joiner->sources.superseded[input])
             branch = add_startup(joiner, startups[input].time);
     FOR_IDS (id, facts->wholes) {
         const struct whole *whole = &facts->wholes.at[id];
-        struct startup *startup = &startups[whole->input];
-        if (!is_stage(facts, whole) || joiner->sources.superseded[whole->input] ||
-            whole->total > startup->time - startup->in_stages)
+        const struct startup *startup = &startups[whole->input];
+        if (!is_stage(facts, whole) || joiner->sources.superseded[whole->input] || startup->in_stages > startup->time)
             continue;
-        startup->in_stages += whole->total;
         add_time(
             joiner,
             (struct branch){.parent = branch, .kind = joiner->phase, .name = facts->metrics.at[whole->metric].name},

@@ -56,7 +56,7 @@ static void add_tasks_that_ran(struct text *text, const struct clock_total_row *
     text_put(text, " ran");
 }
 
-/* What the build was: in part avoided, failed, or slow to start. */
+/* What the build was: in part avoided, failed, held up, or slow to start. */
 static void add_circumstances(const struct query *query, const struct clock_total_row *totals, struct text *heading)
 {
     AUTO(text_free) struct text line = {0};
@@ -66,12 +66,17 @@ static void add_circumstances(const struct query *query, const struct clock_tota
         text_separate(&line, "; ");
         add_tasks_that_ran(&line, totals);
     }
+    if (totals->path != UNKNOWN && totals->span - totals->path > totals->span / 10) {
+        text_separate(&line, "; ");
+        text_put(&line, "waiting for workers or locks added ");
+        add_time(&line, totals->span - totals->path);
+    }
     if (totals->before_first > 0) {
         text_separate(&line, "; ");
         add_time(&line, totals->before_first);
         text_put(&line, " more went by before the first task");
     }
-    if (totals->span - totals->busy > totals->span / 20) {
+    if (totals->path == UNKNOWN && totals->span - totals->busy > totals->span / 10) {
         text_separate(&line, "; ");
         text_put(&line, "no task was running for ");
         add_time(&line, totals->span - totals->busy);
