@@ -49,7 +49,7 @@ static pk_error *take_line(struct log_reader *reader, struct span text, uint64_t
     return NULL;
 }
 
-/* What precedes the header is no part of the log. Ninja too ignores a last line without its end. */
+/* Prose around the log is no part of it. Ninja too ignores a last line without its end. */
 static pk_error *read_lines(struct log_reader *reader)
 {
     AUTO(lines_free) struct lines lines = {.source = reader->reading->source, .strip_prefixes = true};
@@ -60,9 +60,11 @@ static pk_error *read_lines(struct log_reader *reader)
             struct span line = span_trim(lines_take(&lines, &rest));
             if (span_starts(line, HEADER) || !begun)
                 begun = span_find(line, HEADER) != NULL;
-            else if (line.len && lines.unterminated)
+            else if (!line.len || (!is_digit(*line.at) && !span_find(line, "\t")))
+                continue;
+            else if (lines.unterminated)
                 reader->torn_line = lines.number;
-            else if (line.len)
+            else
                 TRY(take_line(reader, line, lines.number));
         }
     }

@@ -152,6 +152,7 @@ const struct view timeline_view = {
     GROUPINGS(groupings),
     .head = head,
     .if_empty = "no task ended; let the build end, and give its log or trace again",
+    .comparison = {.tells_other_totals = true},
     .always = "start_ms",
     .screen_needs = "critical outcome chart",
     .screen_sort = "importance,task",

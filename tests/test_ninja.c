@@ -1,0 +1,119 @@
+/* Ninja's log and its graph. */
+#include "support/support.h"
+
+#define CASES "$DATA/timelines/"
+#define NAMES CASES "ninja-v6-names/"
+#define HEADER "# ninja log v6\n"
+#define OPENING "digraph ninja {\nrankdir=\"LR\"\n"
+#define FILES "\"0xa\" [label=\"a\"]\n\"0xb\" [label=\"b\"]\n\"0xc\" [label=\"c\"]\n"
+#define A_THEN_B_AND_C HEADER "0\t100\t0\ta\t1\n100\t300\t0\tb\t2\n100\t500\t0\tc\t3\n"
+#define ARROW(from, to) "\"0x" from "\" -> \"0x" to "\" [label=\" cc\"]\n"
+
+TEST(the_last_build_of_recorded_logs)
+{
+    static const struct {
+        const char *name, *path;
+    } cases[] = {{.name = "ninja-v5-restat", .path = "2.82 s"},
+                 {.name = "ninja-v5-seconds", .path = "2.32 s"},
+                 {.name = "ninja-v6-rising", .path = "3.25 s"},
+                 {.name = "ninja-v7-cmake-rerun", .path = "1.94 s"},
+                 {.name = "ninja-v5-compact-then-build", .path = "861 ms"}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        const char *folder = format(CASES "%s", cases[i].name);
+        pk_table *table = view("timeline %s/input.ninja_log %s/graph.dot", folder, folder);
+        assert_agrees(table, format("%s/expected.tsv", folder), "task", "start_ms|duration_ms", 0);
+        assert_string_equal(warnings(), "");
+        assert_has(notes(), "the last build is shown");
+        assert_has(render(table, "text", ""), format("critical path (*) %s", cases[i].path));
+    }
+}
+
+TEST(a_recompacted_log_warns)
+{
+    assert_agrees(view("timeline " CASES "ninja-v7-recompacted/input.ninja_log"),
+                  CASES "ninja-v7-recompacted/expected.tsv", "task", "start_ms|duration_ms", 0);
+    assert_has(warnings(), "recompacted");
+}
+
+TEST(a_run_that_only_regenerated_is_no_build)
+{
+    put("log", A_THEN_B_AND_C "0\t900\t0\tbuild.ninja\t9\n0\t900\t0\tcmake_install.cmake\t9\n");
+    assert_rows(view("timeline log"), "task", "a\nb\nc\n");
+}
+
+TEST(damaged_lines_warn)
+{
+    put("torn", A_THEN_B_AND_C "500\t600\t0\td\t4");
+    assert_rows(view("timeline torn"), "task", "a\nb\nc\n");
+    assert_has(warnings(), "torn:5: the last line is cut short");
+    put("odd", A_THEN_B_AND_C "700\t600\t0\td\t4\n");
+    assert_rows(view("timeline odd"), "task", "a\nb\nc\n");
+    assert_has(warnings(), "odd:5: this is no line");
+    put("spaces", replace(A_THEN_B_AND_C, "\t", "    "));
+    assert_has(refusal(PK_ERROR_INPUT, "timeline spaces"), "tabs");
+    put("empty", HEADER);
+    assert_has(refusal(PK_ERROR_INPUT, "timeline empty"), "no step");
+}
+
+TEST(odd_names_and_a_pool)
+{
+    pk_table *table = view("timeline " NAMES "graph.dot " NAMES "input.ninja_log --format=ninja "
+                           "--columns=task,weighted_ms,critical,slack_ms,start_ms,ready_ms,waits_for");
+    assert_row(table, "task|weighted_ms|critical|slack_ms", "bin/one.dll", "1122|0|242");
+    assert_row(table, "task|critical|start_ms|ready_ms|waits_for", "bin/two.exe", "1|2999|2111|obj/say\"hi\".obj");
+}
+
+static void expect_unused(const char *graph, const char *warning)
+{
+    put("log", A_THEN_B_AND_C);
+    put("graph", graph);
+    assert_rows(view("timeline log graph"), "task|critical|slack_ms", "a|?|?\nb|?|?\nc|?|?\n");
+    assert_has(warnings(), warning);
+}
+
+TEST(a_graph_that_cannot_be_used_is_named)
+{
+    expect_unused(OPENING FILES ARROW("a", "b") ARROW("b", "c") ARROW("c", "b") "}\n", "graph: the graph has a cycle");
+    expect_unused(OPENING FILES ARROW("b", "c") "}\n",
+                  "graph: the graph does not belong to log, where c starts before");
+    expect_unused(OPENING "\"0xa\" [label=\"a\"]\n}\n",
+                  "graph: the graph does not belong to log, as it has 1 of its 3");
+    expect_unused(OPENING FILES ARROW("a", "b"), "graph:6: the graph is cut short");
+    expect_unused(OPENING FILES "nonsense\n}\n", "graph:6: this is no line");
+    assert_has(refusal(PK_ERROR_INPUT, "timeline graph"), ".ninja_log");
+}
+
+TEST(steps_that_the_graph_lacks_are_counted)
+{
+    put("log", A_THEN_B_AND_C);
+    put("graph", replace(OPENING FILES ARROW("a", "b") "}\n", "\"c\"", "\"other\""));
+    assert_rows(view("timeline log graph"), "task|slack_ms", "a|100\nb|100\nc|0\n");
+    assert_has(notes(), "lacks 1 of the 3 steps");
+    assert_string_equal(warnings(), "");
+}
+
+TEST(a_backslash_is_a_slash_in_the_graph)
+{
+    put("log", HEADER "0\t100\t0\tx\\a\t1\n100\t300\t0\tx\\b\t2\n");
+    put("graph", OPENING "\"0xa\" [label=\"x/a\"]\n\"0xb\" [label=\"x/b\"]\n" ARROW("a", "b") "}\n");
+    assert_rows(view("timeline log graph"), "critical", "1\n1\n");
+}
+
+TEST(a_directory_gives_its_log_and_graph_but_no_inner_build)
+{
+    output("mkdir -p out/_deps/zlib-subbuild");
+    put("out/.ninja_log", A_THEN_B_AND_C);
+    put("out/graph.dot", OPENING FILES ARROW("a", "b") ARROW("a", "c") "}\n");
+    put("out/_deps/zlib-subbuild/.ninja_log", HEADER "0\t7\t0\tinner\t1\n");
+    const char *expected = "task,critical\na,1\nb,0\nc,1\n";
+    assert_string_equal(output("profkit out --csv --columns task,critical"), expected);
+    assert_string_equal(output("profkit timeline out/ --csv --columns task,critical"), expected);
+    assert_string_equal(output("cd out && profkit timeline . --csv --columns task,critical"), expected);
+    assert_string_equal(output("cd out && profkit timeline --csv --columns task"), "task\na\nb\nc\n");
+    assert_string_equal(output("profkit tasks out/_deps --csv --columns task"), "task\ninner\n");
+}
+
+TEST(a_directory_with_traces_keeps_its_view)
+{
+    assert_string_equal(output("profkit $SAMPLES/ninja --csv"), output("profkit passes $SAMPLES/ninja --csv"));
+}
