@@ -14,7 +14,7 @@ enum {
 /* clang-format off */
 static const struct command own_commands[] = {
     {.name = "graph", .operands = "[INPUT...]",
-     .summary = "the call graph, build tree or leak stacks, as DOT or a picture",
+     .summary = "the call graph, build tree, dependencies or leak stacks, as DOT or a picture",
      .examples = "graph | dot -Tpng > graph.png\ngraph callgrind.out -o graph.svg\n"
                  "graph callgrind.out --focus parse --depth 2 -o parse.pdf\ngraph callgrind.out --flame -o flame.svg",
      .groups = READS | GROUP_OUTPUT | GROUP_TOP | GROUP_GRAPH | PROFILE | GROUP_TASK, .options = "flame", .run = run_graph},
@@ -47,8 +47,8 @@ static const struct command own_commands[] = {
      .examples = "sql 'SELECT run, name, self FROM functions ORDER BY self DESC LIMIT 5'\n"
                  "sql 'SELECT name, p95_ms FROM phases WHERE count > 1' build.log",
      .groups = VIEW | GROUP_LABEL, .run = run_sql},
-    {.name = "export", .operands = "--to callgrind|pprof|folded [INPUT...]",
-     .summary = "the profile for KCachegrind, pprof or a flame graph",
+    {.name = "export", .operands = "--to callgrind|pprof|folded|trace [INPUT...]",
+     .summary = "the profile for KCachegrind, pprof, a flame graph or Perfetto",
      .examples = "export --to callgrind gmon.out program -o callgrind.out\nexport --to pprof build.log -o build.pb.gz",
      .groups = READS | GROUP_OUTPUT | GROUP_TO | PROFILE | GROUP_TASK, .run = run_export},
     {.name = "completions", .operands = "bash|zsh|fish|man",

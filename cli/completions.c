@@ -23,7 +23,7 @@ static const char *values_of(const struct command *command, const struct option_
         return keys_of(command->name, words);
     if (option->argument && strcmp(option->argument, "COLUMNS") == 0)
         return names_of(command->name, words);
-    return option->group == GROUP_TO && strcmp(command->name, "export") == 0 ? "callgrind pprof folded" : "";
+    return option->group == GROUP_TO && strcmp(command->name, "export") == 0 ? "callgrind pprof folded trace" : "";
 }
 
 /* The words that a command's operand can be, or "" if it is a file or free text. */

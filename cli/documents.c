@@ -49,7 +49,7 @@ enum status run_graph(struct invocation *invocation)
 enum status run_export(struct invocation *invocation)
 {
     if (!invocation->to)
-        return fail(STATUS_USAGE, "export needs --to callgrind, --to pprof or --to folded");
+        return fail(STATUS_USAGE, "export needs --to callgrind, --to pprof, --to folded or --to trace");
     if (strcmp(invocation->to, "pprof") == 0 && output_is_terminal())
         return fail(STATUS_USAGE, "pprof's format is binary; write it to a file with -o FILE.pb.gz");
     pk_profile *profile = NULL;

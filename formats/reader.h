@@ -16,6 +16,10 @@ enum format_id {
     FORMAT_GCC,
     FORMAT_TIME_TRACE,
     FORMAT_GRADLE,
+    FORMAT_NINJA,
+    FORMAT_NINJA_GRAPH,
+    FORMAT_GRADLE_TRACE,
+    FORMAT_KOTLIN_REPORT,
     FORMAT_MEMCHECK,
     FORMAT_KOTLIN,
     FORMAT_KLIB,
@@ -32,6 +36,8 @@ struct format {
     bool may_be_empty;           /* an empty file is a clean run, if --format names it */
     bool has_times;              /* its samples have, so --during can choose among them */
     const char *usual_directory; /* where else to look when no input is named, or NULL */
+    const char *hidden_name;     /* that of its file, if a directory's search would pass it over; or NULL */
+    bool is_last_resort;         /* where profkit itself chooses the view or the file, any other format comes first */
 };
 
 /* The start of an input, by which a reader judges it. */
@@ -41,6 +47,12 @@ struct peek {
     struct span text;  /* the same with LF line ends and no terminal escapes; empty if it is not text */
     bool is_directory;
 };
+
+/* As much of an input's start as holds a header after any prose. A search is slow over all that a peek has. */
+static inline struct span peek_opening(struct span start)
+{
+    return (struct span){.at = start.at, .len = start.len < 8192 ? start.len : 8192};
+}
 
 /* One input, as it is being read. */
 struct reading {
@@ -70,6 +82,8 @@ struct reader {
      * after the last input, if anything was kept; `drop` also after a failure. */
     pk_error *(*finish)(struct reading *reading);
     void (*drop)(void *kept);
+
+    bool is_searched_for; /* a companion that a directory's search takes too */
 };
 
 extern const struct format formats[FORMATS];

@@ -9,6 +9,21 @@ const struct format formats[FORMATS] = {
     [FORMAT_GCC] = {.name = "gcc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_TIME_TRACE] = {.name = "time-trace", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_GRADLE] = {.name = "gradle", .contents = CONTENT_TASKS, .usual_directory = "build/reports/profile"},
+    [FORMAT_NINJA] = {.name = "ninja",
+                      .contents = CONTENT_TASKS | CONTENT_TIMELINE,
+                      .hidden_name = ".ninja_log",
+                      .is_last_resort = true},
+    [FORMAT_NINJA_GRAPH] = {.name = "ninja-graph",
+                            .contents = CONTENT_TASKS | CONTENT_TIMELINE,
+                            .is_last_resort = true},
+    [FORMAT_GRADLE_TRACE] = {.name = "gradle-trace",
+                             .contents = CONTENT_TASKS | CONTENT_TIMELINE,
+                             .is_last_resort = true},
+    [FORMAT_KOTLIN_REPORT] = {.name = "kotlin-report",
+                              .contents = CONTENT_TASKS | CONTENT_PHASES | CONTENT_TIMELINE,
+                              .comes_in_numbers = true,
+                              .usual_directory = "build/reports/kotlin-build",
+                              .is_last_resort = true},
     [FORMAT_MEMCHECK] = {.name = "memcheck", .contents = CONTENT_DEFECTS, .may_be_empty = true},
     [FORMAT_KOTLIN] = {.name = "kotlin", .contents = CONTENT_SIZE, .comes_in_numbers = true},
     [FORMAT_KLIB] = {.name = "klib", .contents = CONTENT_SIZE, .comes_in_numbers = true},
@@ -24,6 +39,10 @@ extern const struct reader klib_reader;
 extern const struct reader callgrind_reader;
 extern const struct reader trace_reader;
 extern const struct reader gradle_reader;
+extern const struct reader ninja_log_reader;
+extern const struct reader ninja_graph_reader;
+extern const struct reader gradle_trace_reader;
+extern const struct reader kotlin_report_reader;
 extern const struct reader memcheck_xml_reader;
 extern const struct reader log_reader;
 
@@ -36,6 +55,10 @@ const struct reader *const readers[] = {
     &callgrind_reader,
     &trace_reader,
     &gradle_reader,
+    &ninja_log_reader,
+    &ninja_graph_reader,
+    &gradle_trace_reader,
+    &kotlin_report_reader,
     &memcheck_xml_reader,
     &log_reader,
     NULL,

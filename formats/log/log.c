@@ -3,10 +3,11 @@
 #include "io/prefix.h"
 
 extern const struct dialect phases_dialect, llvm_dialect, memcheck_dialect, gcc_dialect, json_timers_dialect,
-    gprof_dialect;
+    gprof_dialect, kotlin_perf_dialect;
 
-static const struct dialect *const dialects[] = {&phases_dialect, &llvm_dialect,        &memcheck_dialect,
-                                                 &gcc_dialect,    &json_timers_dialect, &gprof_dialect};
+static const struct dialect *const dialects[] = {&phases_dialect,     &llvm_dialect,        &memcheck_dialect,
+                                                 &gcc_dialect,        &json_timers_dialect, &gprof_dialect,
+                                                 &kotlin_perf_dialect};
 
 struct reader_state {
     struct log log;
@@ -167,5 +168,6 @@ static enum bid log_bid(const struct peek *peek)
 }
 
 const struct reader log_reader = {FORMAT_BIT(FORMAT_PHASES) | FORMAT_BIT(FORMAT_LLVM) | FORMAT_BIT(FORMAT_GCC) |
-                                      FORMAT_BIT(FORMAT_MEMCHECK) | FORMAT_BIT(FORMAT_GPROF),
+                                      FORMAT_BIT(FORMAT_MEMCHECK) | FORMAT_BIT(FORMAT_GPROF) |
+                                      FORMAT_BIT(FORMAT_KOTLIN_REPORT),
                                   .bid = log_bid, .read = log_read};

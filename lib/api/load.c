@@ -15,6 +15,7 @@ static pk_error *requirement_of(const char *command, struct requirement *require
     struct view_choice choice;
     if (strcmp(command, "natural") == 0) {
         *requirement = any_requirement(&profkit_catalog);
+        requirement->picks_view = true;
     } else if (span_among(span_of(command), "graph export")) {
         *requirement = flow_requirement(&profkit_catalog);
         requirement->details |= strcmp(command, "export") == 0 ? DETAIL_LINES : 0;

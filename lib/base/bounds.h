@@ -8,6 +8,7 @@ enum {
     LIMIT_FRAMES = 10000,         /* frames in one Memcheck record */
     LIMIT_EVENTS = 256,           /* events in the Callgrind files of one load */
     LIMIT_ITEMS = 5000000,        /* distinct functions, phases, passes, tasks, records and files */
+    LIMIT_GRAPH = 50000000,       /* files, or arrows, in the dependencies of a build */
     LIMIT_KLIB_ENTRY = 256 << 20, /* unpacked bytes in a klib's table */
     LIMIT_WHOLE_FILE = 1 << 30,   /* bytes in a piped or compressed input that has to be held whole */
 };

@@ -78,5 +78,11 @@ pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *o
         text_free(&sink.out);
         return error;
     }
-    return error_unknown("format to export to", format, "callgrind pprof folded");
+    FOR_FAMILIES (family, profile->catalog)
+        if (family->export_format && strcmp(format, family->export_format) == 0) {
+            struct requirement requirement = {.contents = family->contents, .if_absent = family->if_absent};
+            TRY(profile_require(profile, requirement, options));
+            return family->write_export(profile, &(struct sink){.write = write, .context = context});
+        }
+    return error_unknown("format to export to", format, "callgrind pprof folded trace");
 }

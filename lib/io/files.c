@@ -21,30 +21,41 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
 }
 
+static pk_error *add_entry(const char *path, struct span name, struct text *joined, struct directory *directory)
+{
+    struct stat status;
+    path_join(joined, span_of(path), name);
+    TRY_ALLOC(!joined->failed);
+    if (lstat(joined->at, &status) != 0)
+        return NULL;
+    bool is_directory = S_ISDIR(status.st_mode);
+    if (!is_directory && stat(joined->at, &status) == 0 && !S_ISREG(status.st_mode))
+        return NULL;
+    const char *copy = arena_copy(&directory->paths, text_span(joined));
+    TRY_ALLOC(copy && vec_push(&directory->entries, (struct entry){.path = copy,
+                                                                   .name = copy + joined->len - name.len,
+                                                                   .is_directory = is_directory,
+                                                                   .modified = status.st_mtim}));
+    return NULL;
+}
+
+pk_error *directory_add(const char *path, const char *name, struct directory *directory)
+{
+    AUTO(text_free) struct text joined = {0};
+    return add_entry(path, span_of(name), &joined, directory);
+}
+
 pk_error *directory_list(const char *path, struct directory *directory)
 {
     AUTO(close_directory) DIR *stream = opendir(path);
     AUTO(text_free) struct text joined = {0};
     if (!stream)
         return error_system(PK_ERROR_INPUT, path, "list", errno);
-    for (const struct dirent *found; (errno = 0, found = readdir(stream));) {
-        struct span name = span_of(found->d_name);
-        struct stat status;
-        if (*name.at == '.' || lstat(path_join(&joined, span_of(path), name), &status) != 0)
-            continue;
-        bool is_directory = S_ISDIR(status.st_mode);
-        if (!is_directory && stat(joined.at, &status) == 0 && !S_ISREG(status.st_mode))
-            continue;
-        const char *copy = arena_copy(&directory->paths, text_span(&joined));
-        TRY_ALLOC(copy && !joined.failed);
-        TRY_ALLOC(vec_push(&directory->entries, (struct entry){.path = copy,
-                                                               .name = copy + joined.len - name.len,
-                                                               .is_directory = is_directory,
-                                                               .modified = status.st_mtim}));
-    }
+    for (const struct dirent *found; (errno = 0, found = readdir(stream));)
+        if (*found->d_name != '.')
+            TRY(add_entry(path, span_of(found->d_name), &joined, directory));
     if (errno)
         return error_system(PK_ERROR_INPUT, path, "list", errno);
-    TRY_ALLOC(!joined.failed);
     array_sort(directory->entries.at, directory->entries.len, sizeof(struct entry), by_name);
     return NULL;
 }

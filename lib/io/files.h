@@ -25,6 +25,9 @@ pk_error *directory_list(const char *path, struct directory *directory);
 /* As directory_list(), for a search: a directory that cannot be listed is empty. */
 pk_error *directory_search(const char *path, struct directory *directory);
 
+/* Adds one entry of `path`, hidden or not, if it is there. */
+pk_error *directory_add(const char *path, const char *name, struct directory *directory);
+
 void directory_free(struct directory *directory);
 
 bool path_is_directory(const char *path);

@@ -20,6 +20,16 @@ static pk_error *load_file(struct load *load, const char *path, const char *orig
     return NULL;
 }
 
+/* The files of a directory, with those that a format hides. */
+static pk_error *list_directory(const struct load *load, const char *path, struct directory *directory)
+{
+    for (unsigned id = 0; id < FORMATS; id++)
+        if (formats[id].hidden_name && (load->formats & FORMAT_BIT(id)) &&
+            (formats[id].contents & load->requirement.contents))
+            TRY(directory_add(path, formats[id].hidden_name, directory));
+    return directory_list(path, directory);
+}
+
 static pk_error *load_directory(struct load *load, const char *path, const char *origin, int depth)
 {
     AUTO(directory_free) struct directory directory = {0};
@@ -29,7 +39,7 @@ static pk_error *load_directory(struct load *load, const char *path, const char 
                       origin, LIMIT_NESTING);
     TRY(load_whole_directory(load, path, &taken));
     if (!taken)
-        TRY(directory_list(path, &directory));
+        TRY(list_directory(load, path, &directory));
     for (const struct entry *entry = directory.entries.at; entry != directory.entries.at + directory.entries.len;
          entry++)
         TRY(entry->is_directory ? load_directory(load, entry->path, origin, depth + 1)
@@ -54,6 +64,31 @@ static pk_error *place_inputs(struct load *load, size_t first_input, struct span
     return builder_check(builder);
 }
 
+/* Searches without the formats that are a last resort, and with them alone if that found nothing of use. */
+static pk_error *search_in_turns(struct load *load, const char *path, pk_error *(*search)(struct load *, const char *))
+{
+    size_t first_input = load_facts(load)->inputs.len;
+    unsigned allowed = load->formats, last_resorts = 0;
+    for (unsigned id = 0; id < FORMATS; id++)
+        last_resorts |= formats[id].is_last_resort ? FORMAT_BIT(id) : 0;
+    if (!(allowed & last_resorts) || !(allowed & ~last_resorts))
+        return search(load, path);
+    load->formats = allowed & ~last_resorts;
+    pk_error *error = search(load, path);
+    if (!error && !(contents_since(load, first_input) & load->requirement.contents)) {
+        load->formats = allowed & last_resorts;
+        load->unread.candidates.len = 0; /* they are met again */
+        error = search(load, path);
+    }
+    load->formats = allowed;
+    return error;
+}
+
+static pk_error *search_tree(struct load *load, const char *path)
+{
+    return load_directory(load, path, path, 0);
+}
+
 pk_error *load_path(struct load *load, const char *path)
 {
     size_t first_input = load_facts(load)->inputs.len;
@@ -64,7 +99,7 @@ pk_error *load_path(struct load *load, const char *path)
         return is_own ? place_inputs(load, first_input, load->shared_directory) : NULL; /* or else it is a store */
     }
     load->hint = NULL;
-    TRY(load_directory(load, path, path, 0));
+    TRY(load->requirement.picks_view ? search_in_turns(load, path, search_tree) : search_tree(load, path));
     unread_finish(&load->unread, &load->profile->builder, (uint32_t)first_input, load->options);
     TRY(place_inputs(load, first_input, span_of(path)));
     if (contents_since(load, first_input) & load->requirement.contents)
@@ -83,12 +118,12 @@ static int newest_first(const void *a, const void *b)
     return strcmp(left->name, right->name);
 }
 
-pk_error *load_newest(struct load *load, const char *path)
+static pk_error *search_newest(struct load *load, const char *path)
 {
     AUTO(directory_free) struct directory directory = {0};
     AUTO(text_free) struct text usual = {0};
     size_t first_input = load_facts(load)->inputs.len;
-    TRY(directory_list(path, &directory));
+    TRY(list_directory(load, path, &directory));
     for (const struct format *format = formats; format < formats + FORMATS; format++)
         if (format->usual_directory && (format->contents & load->requirement.contents))
             TRY(directory_search(path_join(&usual, span_of(path), span_of(format->usual_directory)), &directory));
@@ -102,6 +137,15 @@ pk_error *load_newest(struct load *load, const char *path)
             return NULL;
         }
     }
+    return NULL;
+}
+
+pk_error *load_newest(struct load *load, const char *path)
+{
+    size_t first_input = load_facts(load)->inputs.len;
+    TRY(search_in_turns(load, path, search_newest));
+    if (contents_since(load, first_input) & load->requirement.contents)
+        return NULL;
     return errorf(PK_ERROR_INPUT, "no input was named, and %s has %s",
                   strcmp(path, ".") == 0 ? "the current directory" : path, load->requirement.if_absent);
 }

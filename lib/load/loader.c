@@ -52,6 +52,7 @@ void loader_require(pk_loader *loader, struct requirement requirement)
     if (!loader->requirement.contents)
         loader->requirement.if_absent = requirement.if_absent;
     loader->requirement.contents |= requirement.contents;
+    loader->requirement.picks_view |= requirement.picks_view;
     loader->requirement.details |= requirement.details;
 }
 

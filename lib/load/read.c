@@ -184,7 +184,8 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
     unsigned useful = reader->formats & load->formats & formats_of(load->requirement.contents);
     if (!peek.bytes.len && bid != BID_CERTAIN && !(forced && is_clean_run))
         return finding == NAMED ? skip_empty(load, source) : pass_over(load, source, UNREAD_EMPTY, finding);
-    if (finding != NAMED && !forced && (!bid || !useful || reader->is_companion))
+    bool must_be_named = reader->is_companion && !(reader->is_searched_for && finding == IN_DIRECTORY);
+    if (finding != NAMED && !forced && (!bid || !useful || must_be_named))
         return pass_over(load, source, bid > BID_FALLBACK ? UNREAD_FOREIGN : unread_kind_of(peek.bytes), finding);
     if (!bid && !forced)
         return error_absent(load->catalog, source->name, load->requirement, 0);

@@ -121,8 +121,10 @@ enum item_flag {
     ITEM_IN_TREE = 1 << 10,     /* a pass that overlaps none but its ancestors and descendants */
     ITEM_NESTED = 1 << 11,      /* a pass of a report whose rows contain each other */
     ITEM_LEAK = 1 << 12,
-    ITEM_SEALED = 1 << 13,  /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
-    ITEM_GATEWAY = 1 << 14, /* one that can enter the user's code from anywhere, as for a signal */
+    ITEM_SEALED = 1 << 13,   /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
+    ITEM_GATEWAY = 1 << 14,  /* one that can enter the user's code from anywhere, as for a signal */
+    ITEM_STAGE = 1 << 27,    /* a phase from a build report or -Xreport-perf, which are coarser than a log's */
+    ITEM_BACK_END = 1 << 28, /* the stage within which the phases of a log run */
 };
 
 /* A name is not a key: two static functions can share all their strings, and then differ in `serial`. A kind of item

@@ -11,11 +11,14 @@ struct view;
 struct sql_view;
 struct flow;
 struct page;
+struct picture;
+struct sink;
 
 /* What a command needs from a load. */
 struct requirement {
     unsigned contents, details;
     const char *if_absent; /* "no ...; how to produce some" */
+    bool picks_view;       /* the view will be the natural one */
 };
 
 /* Lists of pointers end with NULL, and those of structures with a zeroed one. Only the name, the contents and the views
@@ -47,6 +50,13 @@ struct family {
 
     /* Fills in how cost flows, for graphs and exports. The first family that has the contents is asked. */
     pk_error *(*load_flow)(pk_profile *profile, const pk_options *options, struct flow *flow);
+
+    /* Draws a graph that is not of a flow. If the picture stays empty, the next family is asked. */
+    pk_error *(*paint)(pk_profile *profile, const pk_options *options, struct picture *picture);
+
+    /* A format to export to that is not written from a flow. The writer finishes the sink. */
+    const char *export_format;
+    pk_error *(*write_export)(pk_profile *profile, struct sink *sink);
 
     pk_error *(*add_to_page)(struct page *page, pk_profile *profile);
 };

@@ -17,6 +17,12 @@ const struct specimen specimens[] = {
     {"memcheck-xml/report.xml", NULL, REPORT},
     {"time-trace/report.json", NULL, REPORT},
     {"gradle/profile.html", NULL, REPORT},
+    {"ninja/names.ninja_log", NULL, REPORT},
+    {"ninja-graph/graph.dot", FUZZ_CORPUS "/ninja/names.ninja_log", REPORT},
+    {"gradle-trace/trace-log.txt", NULL, REPORT},
+    {"kotlin-report/report.txt", NULL, REPORT},
+    {"kotlin-report/report.json", NULL, REPORT},
+    {"kotlin-report/perf.log", NULL, REPORT},
 };
 const size_t specimen_count = COUNT_OF(specimens);
 

@@ -25,10 +25,12 @@ static void cut_named(const char *name, hidden_fn *hidden)
 
 TEST(formats_that_show_every_cut)
 {
-    for (struct span names = span_of("callgrind/contexts.out llvm/timers.json gcc/report.txt memcheck/report.txt "
-                                     "memcheck-xml/report.xml time-trace/report.json gradle/profile.html "
-                                     "klib/library.klib"),
-                     name;
+    for (struct span
+             names = span_of(
+                 "callgrind/contexts.out llvm/timers.json gcc/report.txt memcheck/report.txt "
+                 "memcheck-xml/report.xml time-trace/report.json gradle/profile.html "
+                 "klib/library.klib ninja-graph/graph.dot gradle-trace/trace-log.txt kotlin-report/report.json"),
+             name;
          (name = span_word(&names)).len;)
         cut_named(format("%.*s", SPAN_SHOWN(name)), NULL);
 }
@@ -86,6 +88,23 @@ TEST(a_phase_log_hides_a_cut_but_keeps_to_whole_lines)
                    span_of("> Task :app:linkDebug\nFrontend: 1234 msec\n\tInline: 567 msec\nLowering: 8901 msec\n"
                            "> Task :lib:linkDebug\nFrontend: 2345 msec\nBUILD SUCCESSFUL in 14s\n"),
                    as_if_at_a_line_end);
+}
+
+static bool at_a_line_end(const struct specimen *specimen, struct span kept, const char *rows)
+{
+    (void)specimen, (void)rows;
+    return span_ends(kept, "\n");
+}
+
+TEST(a_ninja_log_hides_a_cut_between_lines)
+{
+    cut_named("ninja/names.ninja_log", at_a_line_end);
+}
+
+TEST(kotlin_reports_in_text_keep_to_whole_lines)
+{
+    cut_named("kotlin-report/report.txt", NULL);
+    cut_named("kotlin-report/perf.log", as_if_at_a_line_end);
 }
 
 TEST(compression_shows_every_cut)

@@ -58,7 +58,8 @@ TEST(line_ends_and_encodings)
         expect_clean_rows(each, as_utf16(bytes, "UTF-16BE"), "UTF-16BE");
         while (span_take_end(&bytes, "\n"))
             ;
-        expect_clean_rows(each, bytes, "no last newline");
+        if (each != specimen_named("ninja/names.ninja_log")) /* Ninja itself takes such a line for torn */
+            expect_clean_rows(each, bytes, "no last newline");
     }
 }
 
@@ -127,7 +128,7 @@ TEST(pipes_and_awkward_paths)
     const char *copy = "d\xC3\xA9j\xC3\xA0 vu/my report (1).txt";
     output("mkdir 'd\xC3\xA9j\xC3\xA0 vu'");
     FOR_SPECIMENS (each) {
-        if (each->kind != REPORT)
+        if (each->kind != REPORT || each->companion)
             continue;
         const char *clean = verdict_on(each, bytes_of(each), "").rows;
         put(copy, bytes_of(each).at);
