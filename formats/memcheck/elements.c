@@ -1,7 +1,7 @@
 #include "formats/memcheck/elements.h"
 
 const char xml_elements[] =
-    "error status fatal_signal pid ppid protocoltool preamble errorcounts heap_summary leak_summary error_summary";
+    "error status fatal_signal pid ppid protocoltool preamble args errorcounts heap_summary leak_summary error_summary";
 
 static struct document *innermost(struct memcheck_xml *xml)
 {
@@ -16,8 +16,20 @@ void xml_open_document(struct memcheck_xml *xml, uint64_t line)
                       vec_push(&xml->documents, (struct document){.serial = ++xml->serial, .line = line}));
 }
 
-void xml_close_document(struct memcheck_xml *xml)
+void xml_close_document(struct memcheck_xml *xml, uint64_t line)
 {
+    const struct document *document = innermost(xml);
+    if (document && document->process && !document->finished && !document->closed) {
+        const struct records *records = &xml->records;
+        if (document->exits_at_error && records->set.len > 1)
+            report_early_exit(xml->reading, xml->input, line);
+        else
+            builder_warn(xml->reading->builder, xml->input,
+                         "%s:%" PRIu64
+                         ": the document ends before its process has, so later errors and the leaks may be "
+                         "missing; save all of it, from a run without --exit-on-first-error=yes",
+                         xml->reading->path, line);
+    }
     if (xml->documents.len > 1)
         xml->documents.len--;
     else if (xml->documents.len)
@@ -36,25 +48,34 @@ static struct process *writer(struct memcheck_xml *xml, bool finishes, uint64_t 
         document->process = records_process(records, 0);
         document->closed = document->finished = false;
         if (earlier && document->process) {
-            records->processes.at[earlier].pid = 0; /* a fork: any of them may have the document's PID */
-            records->processes.at[document->process].command = records->processes.at[earlier].command;
-            records->processes.at[document->process].forked = true;
+            struct process *parent = &records->processes.at[earlier],
+                           *child = &records->processes.at[document->process];
+            parent->pid = 0; /* a fork: any of them may have the document's PID, or have written any record */
+            child->command = parent->command;
+            child->tool = parent->tool;
+            child->gaps = parent->gaps;
+            child->forked = child->may_inherit = parent->may_inherit = true;
         }
     }
     return document && document->process ? &records->processes.at[document->process] : NULL;
 }
 
+static struct span text_in(const xmlNode *parent, const char *name)
+{
+    return markup_text(markup_child(parent, name));
+}
+
 /* Protocol 6 formats its summaries' numbers as the text does. */
 static int64_t count_in(const xmlNode *parent, const char *name)
 {
-    struct span text = markup_text(markup_child(parent, name));
+    struct span text = text_in(parent, name);
     int64_t count;
     return take_count(&text, &count) ? count : UNKNOWN;
 }
 
 static struct unique unique_in(struct memcheck_xml *xml, const xmlNode *parent)
 {
-    struct span text = markup_text(markup_child(parent, "unique"));
+    struct span text = text_in(parent, "unique");
     struct unique unique = {.document = innermost(xml)->serial};
     for (size_t i = 2; i < text.len; i++)
         unique.number = unique.number << 4 |
@@ -67,10 +88,51 @@ static void take_stack(struct builder *builder, struct draft *draft, const xmlNo
     for (const xmlNode *frame = stack->children; frame; frame = frame->next) {
         if (!markup_is(frame, "frame"))
             continue;
-        struct frame_text text = {markup_text(markup_child(frame, "ip")), markup_text(markup_child(frame, "fn")),
-                                  markup_text(markup_child(frame, "file")), markup_text(markup_child(frame, "obj")),
-                                  count_in(frame, "line")};
-        draft_frame(builder, draft, frame_intern(builder, text));
+        struct frame_text text = {.address = text_in(frame, "ip"),
+                                  .function = text_in(frame, "fn"),
+                                  .directory = text_in(frame, "dir"),
+                                  .file = text_in(frame, "file"),
+                                  .object = text_in(frame, "obj"),
+                                  .line = count_in(frame, "line")};
+        draft_frame(builder, draft, frame_intern(builder, &text));
+    }
+}
+
+/* DRD puts each further stack in an element whose name says what it is. */
+static void take_wrapped_stack(struct builder *builder, struct draft *draft, const xmlNode *part)
+{
+    static const char *const captions[][2] = {{"allocation_context", "Allocation context:"},
+                                              {"other_segment_start", "Other segment start"},
+                                              {"other_segment_end", "Other segment end"},
+                                              {"first_observed_at", "First observed at:"},
+                                              {"acquired_at", "Acquired at:"}};
+    const xmlNode *stack = markup_child(part, "stack");
+    for (size_t i = 0; stack && i < COUNT_OF(captions); i++)
+        if (markup_is(part, captions[i][0])) {
+            draft_caption(builder, draft, span_of(captions[i][1]));
+            take_stack(builder, draft, stack);
+        }
+}
+
+static void take_stacks(struct builder *builder, struct draft *draft, const xmlNode *error)
+{
+    const xmlNode *first = markup_child(error, "stack");
+    bool has_caption = false;
+    if (first)
+        take_stack(builder, draft, first);
+    for (const xmlNode *part = error->children; part; part = part->next) {
+        if (markup_is(part, "auxwhat") || markup_is(part, "xauxwhat")) {
+            draft_caption(builder, draft, markup_is(part, "auxwhat") ? markup_text(part) : text_in(part, "text"));
+            has_caption = true;
+        } else if (markup_is(part, "stack")) {
+            if (part != first && !has_caption)
+                draft_caption(builder, draft, span_of(""));
+            if (part != first)
+                take_stack(builder, draft, part);
+            has_caption = false;
+        } else {
+            take_wrapped_stack(builder, draft, part);
+        }
     }
 }
 
@@ -78,22 +140,12 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
 {
     struct builder *builder = xml->reading->builder;
     const xmlNode *what = markup_child(error, "what");
-    struct span kind = markup_text(markup_child(error, "kind"));
+    struct span kind = text_in(error, "kind");
     draft_start(builder, &xml->draft, markup_text(what ? what : markup_child(markup_child(error, "xwhat"), "text")));
-    bool after_stack = false;
-    for (const xmlNode *part = error->children; part; part = part->next) {
-        if (markup_is(part, "auxwhat") || markup_is(part, "xauxwhat"))
-            draft_caption(builder, &xml->draft,
-                          markup_text(markup_is(part, "auxwhat") ? part : markup_child(part, "text")));
-        else if (markup_is(part, "stack") && after_stack)
-            draft_caption(builder, &xml->draft, span_of(""));
-        if (markup_is(part, "stack"))
-            take_stack(builder, &xml->draft, part);
-        after_stack = part->type == XML_ELEMENT_NODE ? markup_is(part, "stack") : after_stack;
-    }
+    take_stacks(builder, &xml->draft, error);
     uint32_t record =
         records_add(&xml->records, innermost(xml)->process, &xml->draft, kind.len ? kind : span_of(UNKNOWN_KIND));
-    if (!record || xml->records.set.at[record].leak != NOT_A_LEAK)
+    if (!record || xml->records.set.at[record].defect.leak != NOT_A_LEAK)
         return;
     struct unique key = unique_in(xml, error);
     uint32_t id = set_add(&xml->uniques, &key);
@@ -101,9 +153,10 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
         xml->uniques.at[id].record = record;
 }
 
-static void take_counts(struct memcheck_xml *xml, struct process *process, const xmlNode *counts)
+static void take_counts(struct memcheck_xml *xml, struct process *process, const xmlNode *counts, uint64_t line)
 {
-    process->listed_errors = process->listed_contexts = 0;
+    enum { MOST_CONTEXTS = 1000, MOST_ERRORS = 10000000 };
+    process->listed_errors = process->listed_contexts = process->unmatched_contexts = 0;
     for (const xmlNode *pair = counts->children; pair; pair = pair->next) {
         if (!markup_is(pair, "pair"))
             continue;
@@ -111,10 +164,18 @@ static void take_counts(struct memcheck_xml *xml, struct process *process, const
         uint32_t id = set_find(&xml->uniques, &key);
         int64_t count = count_in(pair, "count");
         if (id)
-            xml->records.set.at[xml->uniques.at[id].record].occurrences = count;
+            xml->records.set.at[xml->uniques.at[id].record].defect.occurrences = count;
+        process->unmatched_contexts += !id;
         process->listed_contexts++;
         process->listed_errors = amount_capped_sum(process->listed_errors, amount_or_zero(count));
     }
+    process->may_inherit |= !innermost(xml)->has_started && process->parent;
+    /* Valgrind says so only in its text. */
+    if (!innermost(xml)->has_no_limit &&
+        (process->listed_contexts == MOST_CONTEXTS || process->listed_errors >= MOST_ERRORS))
+        builder_warn(xml->reading->builder, xml->input,
+                     "%s:%" PRIu64 ": Valgrind reached its limit of errors, " STOPPED_REPORTING, xml->reading->path,
+                     line);
 }
 
 static void take_leak_summary(struct process *process, const xmlNode *summary)
@@ -131,6 +192,7 @@ static void take_leak_summary(struct process *process, const xmlNode *summary)
 static void take_heap_summary(struct process *process, const xmlNode *summary)
 {
     const xmlNode *usage = markup_child(summary, "total_heap_usage");
+    process->has_heap_summary = true;
     FIGURE(process, METRIC_IN_USE) = count_in(markup_child(summary, "memory_in_use_at_exit"), "bytes");
     FIGURE(process, METRIC_ALLOCS) = count_in(usage, "allocs");
     FIGURE(process, METRIC_FREES) = count_in(usage, "frees");
@@ -149,6 +211,37 @@ static void take_preamble(struct memcheck_xml *xml, struct process *process, con
     }
 }
 
+static void set_gap(struct process *process, enum gap gap, bool is_open)
+{
+    process->gaps = is_open ? process->gaps | gap : process->gaps & ~(uint32_t)gap;
+}
+
+/* Of Valgrind's own options, the last of a kind counts. */
+static void take_options(struct document *document, struct process *process, const xmlNode *options)
+{
+    set_gap(process, GAP_NO_REACHABLE_BLOCKS, process->tool == TOOL_MEMCHECK);
+    for (const xmlNode *argument = options ? options->children : NULL; argument; argument = argument->next) {
+        struct span value = markup_is(argument, "arg") ? markup_text(argument) : span_of("");
+        struct span name = span_until(&value, '=');
+        bool is_on = span_is(value, "yes"), has_all = span_is(value, "all");
+        if (span_is(name, "--show-leak-kinds")) {
+            set_gap(process, GAP_NO_LEAK_CHECK, !has_all && !span_find(value, "definite"));
+            set_gap(process, GAP_NO_POSSIBLE_LEAKS, !has_all && !span_find(value, "possible"));
+            set_gap(process, GAP_NO_REACHABLE_BLOCKS, !has_all && !span_find(value, "reachable"));
+        } else if (span_is(name, "--show-possibly-lost")) {
+            set_gap(process, GAP_NO_POSSIBLE_LEAKS, !is_on);
+        } else if (span_is(name, "--show-reachable")) {
+            set_gap(process, GAP_NO_REACHABLE_BLOCKS, !is_on);
+        } else if (span_is(name, "--undef-value-errors")) {
+            set_gap(process, GAP_NO_UNINITIALISED, !is_on);
+        } else if (span_is(name, "--error-limit")) {
+            document->has_no_limit = !is_on;
+        } else if (span_is(name, "--exit-on-first-error")) {
+            document->exits_at_error = is_on;
+        }
+    }
+}
+
 /* After an exec, the inner document goes on with the outer one's process, and the outer one never ends. */
 static void take_pid(struct memcheck_xml *xml, struct process *process, struct span text)
 {
@@ -162,23 +255,20 @@ static void take_pid(struct memcheck_xml *xml, struct process *process, struct s
     records->processes.at[outer->process].since_exec = (uint32_t)records->set.len;
     records->processes.len--;
     outer->serial = inner->serial;
+    outer->has_started = false;
     xml->documents.len--;
-}
-
-static const char *refusal_of(struct span tool)
-{
-#define NOT_MEMCHECK(name) "it is the XML of " name ", not of Memcheck; run valgrind --tool=memcheck"
-    return span_is(tool, "memcheck")   ? NULL
-           : span_is(tool, "helgrind") ? NOT_MEMCHECK("Helgrind")
-           : span_is(tool, "drd")      ? NOT_MEMCHECK("DRD")
-                                       : NOT_MEMCHECK("another tool");
 }
 
 void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t line)
 {
-    bool finishes = markup_is(element, "status") && span_is(markup_text(markup_child(element, "state")), "FINISHED");
-    if (markup_is(element, "protocoltool") && (xml->other_tool = refusal_of(markup_text(element))))
+    bool finishes = markup_is(element, "status") && span_is(text_in(element, "state"), "FINISHED");
+    bool names_tool = markup_is(element, "protocoltool");
+    enum tool tool = names_tool ? tool_named(markup_text(element)) : TOOL_MEMCHECK;
+    if (tool > TOOL_DRD) {
+        xml->other_tool =
+            "it is the XML of another tool than Memcheck, Helgrind or DRD; run valgrind with one of those";
         return;
+    }
     if (!xml->input)
         xml->input = reading_input(xml->reading, FORMAT_MEMCHECK, 1);
     struct process *process = writer(xml, finishes, line);
@@ -187,10 +277,16 @@ void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t
     if (finishes) {
         innermost(xml)->finished = true;
         process_start_check(process); /* the one at exit, even if it has no records */
+    } else if (names_tool) {
+        process->tool = tool;
+    } else if (markup_is(element, "status")) {
+        innermost(xml)->has_started = true;
+    } else if (markup_is(element, "args")) {
+        take_options(innermost(xml), process, markup_child(element, "vargv"));
     } else if (markup_is(element, "error")) {
         take_error(xml, element);
     } else if (markup_is(element, "errorcounts")) {
-        take_counts(xml, process, element);
+        take_counts(xml, process, element, line);
     } else if (markup_is(element, "leak_summary")) {
         take_leak_summary(process, element);
     } else if (markup_is(element, "heap_summary")) {
@@ -205,7 +301,7 @@ void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t
     } else if (markup_is(element, "ppid")) {
         process->parent = pid_in(markup_text(element));
     } else if (markup_is(element, "fatal_signal")) {
-        report_signal(xml->reading, xml->input, line, markup_text(markup_child(element, "signame")), false);
+        report_signal(xml->reading, xml->input, line, text_in(element, "signame"), false);
     }
 }
 

@@ -1,4 +1,5 @@
-/* The meaning of the elements of Memcheck's XML. xml.c cuts them out of the stream, and elements.c takes each. */
+/* The meaning of the elements of the XML of Memcheck, Helgrind and DRD. xml.c cuts them out of the stream, and
+ * elements.c takes each. */
 #pragma once
 
 #include "formats/markup.h"
@@ -9,7 +10,9 @@
 struct document {
     uint32_t process; /* the one that is writing */
     uint32_t serial;
-    bool finished, closed; /* that process has had FINISHED; and the end tag */
+    bool finished, closed;             /* that process has had FINISHED; and the end tag */
+    bool has_started;                  /* a forked child's own file has no RUNNING */
+    bool has_no_limit, exits_at_error; /* by Valgrind's options */
     uint64_t line;
 };
 
@@ -26,11 +29,11 @@ struct memcheck_xml {
     VEC(struct document) documents;
     uint32_t serial;
     SET(struct unique, 2) uniques;
-    const char *other_tool; /* the refusal, if the file is not Memcheck's */
+    const char *other_tool; /* the refusal, if the file is another tool's */
 };
 
 void xml_open_document(struct memcheck_xml *xml, uint64_t line);
-void xml_close_document(struct memcheck_xml *xml);
+void xml_close_document(struct memcheck_xml *xml, uint64_t line);
 
 /* The names of the elements that xml_take_element() wants. */
 extern const char xml_elements[];

@@ -27,44 +27,70 @@ bool take_pid_prefix(struct span *line, uint32_t *pid)
     return false;
 }
 
-const char *error_kind(struct span headline)
+static const struct error_kind kinds[] = {
+    {.start = "Invalid read of size", .name = "InvalidRead"},
+    {.start = "Invalid write of size", .name = "InvalidWrite"},
+    {.start = "Invalid free()", .name = "InvalidFree"},
+    {.start = "Mismatched free()", .name = "MismatchedFree"},
+    {.start = "Conditional jump or move", .name = "UninitCondition"},
+    {.start = "Use of uninitialised value", .name = "UninitValue"},
+    {.start = "Syscall param ", .name = "SyscallParam"},
+    {.start = "Uninitialised byte(s) found", .name = "ClientCheck"},
+    {.start = "Unaddressable byte(s) found", .name = "ClientCheck"},
+    {.start = "Source and destination overlap", .name = "Overlap"},
+    {.start = "Jump to the invalid address", .name = "InvalidJump"},
+    {.start = "Illegal memory pool address", .name = "InvalidMemPool"},
+    {.start = "Argument '", .within = "fishy", .name = "FishyValue"},
+    {.start = "realloc() with size 0", .name = "ReallocSizeZero"},
+    {.start = "Invalid alignment value", .name = "InvalidAlignment"},
+    {.start = "Invalid size value", .name = "InvalidSizeAndAlignment"},
+    {.start = "Unsafe allocation with size of zero", .name = "InvalidSize"},
+    {.start = "Mismatched ", .within = " size value", .name = "MismatchedAllocateDeallocateSize"},
+    {.start = "Mismatched ", .within = " alignment", .name = "MismatchedAllocateDeallocateAlignment"},
+    {.start = "File descriptor ", .within = "is already closed", .name = "FdBadClose"},
+    {.start = "File descriptor ", .name = "FdBadUse"},
+    {.start = "Invalid file descriptor ", .name = "FdBadUse"},
+    {.start = "Open file descriptor ", .name = "FdNotClosed"},
+    {.start = "Open ", .within = " socket ", .name = "FdNotClosed"},
+    {.start = "Possible data race", .name = "Race", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = ": lock order", .name = "LockOrder", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = " unlocked a not-locked", .name = "UnlockUnlocked", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = " unlocked an invalid", .name = "UnlockBogus", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = " unlocked lock", .name = "UnlockForeign", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = "'s call to ", .name = "PthAPIerror", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = ": dubious", .name = "Dubious", .tool = TOOL_HELGRIND},
+    {.start = "Thread #", .within = ": ", .name = "Misc", .tool = TOOL_HELGRIND},
+    {.start = "Conflicting ", .within = " by thread ", .name = "ConflictingAccess", .tool = TOOL_DRD},
+    {.start = "Probably a race condition", .name = "CondRaceErr", .tool = TOOL_DRD},
+    {.start = "Inconsistent association of", .name = "CondWaitErr", .tool = TOOL_DRD},
+    {.start = "Lock on ", .within = " was held during ", .name = "HoldtimeErr", .tool = TOOL_DRD},
+    {.start = "The object at address ", .within = " is not a mutex", .name = "MutexErr", .tool = TOOL_DRD},
+    {.start = "", .within = ": mutex 0x", .name = "MutexErr", .tool = TOOL_DRD},
+    {.start = "", .within = ", mutex 0x", .name = "CondDestrErr", .tool = TOOL_DRD},
+    {.start = "", .within = ": cond 0x", .name = "CondErr", .tool = TOOL_DRD},
+    {.start = "", .within = ": semaphore 0x", .name = "SemaphoreErr", .tool = TOOL_DRD},
+    {.start = "", .within = ": barrier 0x", .name = "BarrierErr", .tool = TOOL_DRD},
+    {.start = "", .within = ": rwlock 0x", .name = "RwlockErr", .tool = TOOL_DRD},
+    {.start = "", .within = " invalid size value", .name = "InvalidSize"},
+    {.start = "", .within = " contains unaddressable byte(s)", .name = "CoreMemError"},
+};
+
+const struct error_kind *error_kind(struct span headline)
 {
-    static const struct {
-        const char *start, *within, *kind;
-    } kinds[] = {
-        {"Invalid read of size", NULL, "InvalidRead"},
-        {"Invalid write of size", NULL, "InvalidWrite"},
-        {"Invalid free()", NULL, "InvalidFree"},
-        {"Mismatched free()", NULL, "MismatchedFree"},
-        {"Conditional jump or move", NULL, "UninitCondition"},
-        {"Use of uninitialised value", NULL, "UninitValue"},
-        {"Syscall param ", NULL, "SyscallParam"},
-        {"Uninitialised byte(s) found", NULL, "ClientCheck"},
-        {"Unaddressable byte(s) found", NULL, "ClientCheck"},
-        {"Source and destination overlap", NULL, "Overlap"},
-        {"Jump to the invalid address", NULL, "InvalidJump"},
-        {"Illegal memory pool address", NULL, "InvalidMemPool"},
-        {"Argument '", "fishy", "FishyValue"},
-        {"realloc() with size 0", NULL, "ReallocSizeZero"},
-        {"Invalid alignment value", NULL, "InvalidAlignment"},
-        {"Invalid size value", NULL, "InvalidSizeAndAlignment"},
-        {"Unsafe allocation with size of zero", NULL, "InvalidSize"},
-        {"Mismatched ", " size value", "MismatchedAllocateDeallocateSize"},
-        {"Mismatched ", " alignment", "MismatchedAllocateDeallocateAlignment"},
-        {"File descriptor ", "is already closed", "FdBadClose"},
-        {"File descriptor ", NULL, "FdBadUse"},
-        {"Invalid file descriptor ", NULL, "FdBadUse"},
-        {"Open file descriptor ", NULL, "FdNotClosed"},
-        {"Open ", " socket ", "FdNotClosed"},
-        {"", " invalid size value", "InvalidSize"},
-        {"", " contains unaddressable byte(s)", "CoreMemError"},
-    };
-    if (headline.len && is_digit(*headline.at)) /* a leak */
+    if (!headline.len || is_digit(*headline.at)) /* a leak */
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (starts(headline, kinds[i].start) && (!kinds[i].within || span_find(headline, kinds[i].within)))
-            return kinds[i].kind;
+    for (const struct error_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+        if (starts(headline, kind->start) && (!kind->within || span_find(headline, kind->within)))
+            return kind;
     return NULL;
+}
+
+enum tool banner_tool(struct span line)
+{
+    return starts(line, "Memcheck,")   ? TOOL_MEMCHECK
+           : starts(line, "Helgrind,") ? TOOL_HELGRIND
+           : starts(line, "drd,")      ? TOOL_DRD
+                                       : TOOLS;
 }
 
 bool is_headline(struct span line)
@@ -82,17 +108,19 @@ static bool starts_any(struct span line, const char *const *phrases, size_t coun
 
 bool is_caption(struct span line)
 {
-    static const char *const phrases[] = {"Address ",          "Block was ",        "Uninitialised value was created",
-                                          "Previously closed", "Originally opened", "in frame #",
-                                          "Location 0x",       "declared at "};
-    return starts_any(line, phrases, COUNT_OF(phrases));
+    static const char *const phrases[] = {"Address ",          "Block was ",         "Uninitialised value was created",
+                                          "Previously closed", "Originally opened",  "in frame #",
+                                          "Location 0x",       "declared at ",       "This conflicts with",
+                                          "but before",        "Required order was", "followed by a later",
+                                          "Lock at 0x",        "Allocation context", "Other segment "};
+    return starts_any(line, phrases, COUNT_OF(phrases)) || span_ends(line, " was first observed at:");
 }
 
 bool is_aside(struct span line)
 {
-    static const char *const phrases[] = {"Process terminating",   "Warning",        "valgrind:",          "Thread ",
-                                          "host stacktrace",       "Stack overflow", "Can't extend stack", "Block 0x",
-                                          "Searching for pointers"};
+    static const char *const phrases[] = {"Process terminating",    "Warning",        "valgrind:",          "Thread ",
+                                          "host stacktrace",        "Stack overflow", "Can't extend stack", "Block 0x",
+                                          "Searching for pointers", "Acquired at"};
     return starts_any(line, phrases, COUNT_OF(phrases));
 }
 
@@ -100,21 +128,12 @@ const char *other_tool(struct span line)
 {
 #define NOT_MEMCHECK(tool) "it is the output of " tool ", not of Memcheck; run valgrind --tool=memcheck"
     static const char *const signs[][2] = {
-        {"Helgrind,", NOT_MEMCHECK("Helgrind")},
-        {"---Thread-Announcement", NOT_MEMCHECK("Helgrind")},
-        {"Possible data race", NOT_MEMCHECK("Helgrind")},
-        {"Thread #", NOT_MEMCHECK("Helgrind")},
-        {"drd,", NOT_MEMCHECK("DRD")},
-        {"Conflicting ", NOT_MEMCHECK("DRD")},
         {"Massif,", NOT_MEMCHECK("Massif")},
         {"DHAT,", NOT_MEMCHECK("DHAT")},
         {"Lackey,", NOT_MEMCHECK("Lackey")},
         {"Nulgrind,", NOT_MEMCHECK("Nulgrind")},
         {"Callgrind,", "it is what Callgrind printed, not its profile; give the file callgrind.out.PID"},
         {"Cachegrind,", "it is what Cachegrind printed, not its profile; give the file cachegrind.out.PID"},
-        {"ERROR: AddressSanitizer", NOT_MEMCHECK("AddressSanitizer")},
-        {"ERROR: LeakSanitizer", NOT_MEMCHECK("LeakSanitizer")},
-        {"WARNING: MemorySanitizer", NOT_MEMCHECK("MemorySanitizer")},
     };
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (starts(line, signs[i][0]))
@@ -171,10 +190,19 @@ static bool parse_leak_line(struct span line, struct process *process)
 
 bool parse_summary(struct span line, struct process *process)
 {
-    if (starts(line, "HEAP SUMMARY:"))
+    if (starts(line, "HEAP SUMMARY:")) {
         process_start_check(process); /* the one at exit, even if it has no records */
-    else if (starts(line, "LEAK SUMMARY:"))
+        process->has_heap_summary = true;
+        return true;
+    }
+    if (starts(line, "LEAK SUMMARY:"))
         process_start_summary(process);
+    else if (starts(line, "All heap blocks were freed"))
+        process->has_heap_summary = true;
+    else if (starts(line, "Rerun with --leak-check=full to see details"))
+        process->lists_no_leaks = true;
+    else if (starts(line, "FILE DESCRIPTORS:"))
+        process->counts_inherited = span_find(line, " inherited)") != NULL;
     else if (span_take_any_case(&line, "in use at exit:"))
         return take_figure(&line, "bytes", &FIGURE(process, METRIC_IN_USE));
     else if (span_take_any_case(&line, "total heap usage:"))

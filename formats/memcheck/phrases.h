@@ -1,5 +1,5 @@
-/* The phrases of Memcheck's text, each read from one line whose prefix is gone. Case is ignored, since web pages
- * change it. */
+/* The phrases of the text of Memcheck, Helgrind and DRD, each read from one line whose prefix is gone. Case is ignored,
+ * since web pages change it. */
 #pragma once
 
 #include "formats/memcheck/records.h"
@@ -7,8 +7,17 @@
 /* Finds "==PID== ", which the program's own output can push to mid-line, and leaves what follows it. */
 bool take_pid_prefix(struct span *line, uint32_t *pid);
 
-/* The XML's name for the error that starts with this headline, or NULL. */
-const char *error_kind(struct span headline);
+struct error_kind {
+    const char *start, *within; /* of its headline; the second may be NULL */
+    const char *name;           /* as the XML spells it */
+    enum tool tool;
+};
+
+/* The kind of error that starts with this headline, or NULL. */
+const struct error_kind *error_kind(struct span headline);
+
+/* Takes the line with which a tool names itself, and gives the tool; or gives TOOLS. */
+enum tool banner_tool(struct span line);
 
 /* Whether the line starts an error of a known kind, or a loss record. */
 bool is_headline(struct span line);
@@ -19,7 +28,7 @@ bool is_caption(struct span line);
 /* Whether a stack after this line belongs to no error, as that of a fatal signal. */
 bool is_aside(struct span line);
 
-/* If the line shows that another tool wrote it, the advice to give; otherwise NULL. */
+/* If the line shows that a tool wrote it which reports no defects, the advice to give; otherwise NULL. */
 const char *other_tool(struct span line);
 
 /* Takes the "at 0x" or "by 0x" that starts a frame. */

@@ -9,7 +9,7 @@ static void forget_process(struct log_writer *writer)
 struct log_writer *writer_of(struct log *log, struct memcheck *memcheck, uint32_t pid)
 {
     if (!memcheck->latest || memcheck->writers.at[memcheck->latest].pid != pid)
-        memcheck->latest = set_add(&memcheck->writers, &(struct log_writer){.pid = pid});
+        memcheck->latest = set_add(&memcheck->writers, (&(struct log_writer){.pid = pid, .tool = memcheck->tool}));
     if (!builder_allocated(log->builder, memcheck->latest != 0))
         return NULL;
     struct log_writer *writer = &memcheck->writers.at[memcheck->latest];
@@ -24,7 +24,11 @@ struct process *process_of(struct log *log, struct memcheck *memcheck, struct lo
     log_input(log, FORMAT_MEMCHECK, 1);
     if (!writer->process)
         writer->process = records_process(&memcheck->records, writer->pid);
-    return writer->process ? &memcheck->records.processes.at[writer->process] : NULL;
+    if (!writer->process)
+        return NULL;
+    struct process *process = &memcheck->records.processes.at[writer->process];
+    process->tool = writer->tool;
+    return process;
 }
 
 /* After an exec the process goes on. After an exit the PID is another run's. */
@@ -72,25 +76,44 @@ static bool take_summary(struct log *log, struct memcheck *memcheck, struct log_
     return true;
 }
 
+/* The lines with which Valgrind gives up before the program's end. */
+static bool take_stop(struct log *log, struct memcheck *memcheck, struct log_writer *writer, struct span line)
+{
+    if (span_starts(line, "Exit program on first error")) {
+        process_of(log, memcheck, writer);
+        report_early_exit(log->reading, log->inputs[FORMAT_MEMCHECK], log->lines.number);
+        writer->banner_line = 0;
+        writer->finished = true;
+        writer->finished_in = memcheck->run;
+    } else if (writer->process && span_starts(line, "More than") && span_find(line, "not reporting any more")) {
+        log_warn(log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
+                 "Valgrind stopped reporting here, " STOPPED_REPORTING);
+    } else if (span_starts(line, "Valgrind's memory management: out of memory")) {
+        log_warn(log, log_input(log, FORMAT_MEMCHECK, 1), log->lines.number,
+                 "Valgrind ran out of memory here, so later errors and the leaks are missing; give it more");
+        writer->banner_line = 0;
+    } else {
+        return false;
+    }
+    return true;
+}
+
 bool process_line(struct log *log, struct memcheck *memcheck, struct log_writer *writer, struct span line)
 {
-    struct span rest = line;
-    if (span_take_any_case(&rest, "Memcheck,")) {
+    enum tool tool = banner_tool(line);
+    if (tool != TOOLS) {
+        memcheck->tool = writer->tool = tool;
         take_banner(log, memcheck, writer);
         return true;
     }
-    if (writer->process && span_starts(line, "More than") && span_find(line, "not reporting any more")) {
-        log_warn(
-            log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
-            "Valgrind stopped reporting here, so later errors are missing; fix some, or run with --error-limit=no");
+    if (take_stop(log, memcheck, writer, line))
         return true;
-    }
     return (writer->process && take_preamble(log, &memcheck->records.processes.at[writer->process], line)) ||
            take_summary(log, memcheck, writer, line);
 }
 
 /* "Process terminating with default action of signal 11 (SIGSEGV): dumping core". Every tool says that, so the warning
- * waits until the log is known to be Memcheck's. */
+ * waits until the log is known to hold defects. */
 void process_other_line(struct log *log, struct log_writer *writer, struct span line)
 {
     if (writer->signal_line || !span_take_any_case(&line, "Process terminating"))

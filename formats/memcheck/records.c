@@ -4,7 +4,7 @@ void process_start_check(struct process *process)
 {
     process->check++;
     process->checked_again |= process->last_record > 0;
-    process->last_record = 0;
+    process->last_record = process->records_in_check = 0;
     process->check_closed = false;
     for (size_t kind = 0; kind < LEAK_KINDS; kind++)
         FIGURE(process, METRIC_DEFINITE + kind) = process->leaked_blocks[kind] = UNKNOWN;
@@ -33,13 +33,12 @@ static struct record key_of(struct records *records, uint32_t process, const str
 {
     struct builder *builder = records->builder;
     text_id message = leak == NOT_A_LEAK ? builder_text(builder, draft_headline(draft)) : 0;
-    return (struct record){process,
-                           builder_text(builder, leak == NOT_A_LEAK ? kind : span_of(leak_kinds[leak])),
-                           message,
-                           {(uint32_t)draft->addresses, (uint32_t)(draft->addresses >> 32)},
-                           message,
-                           .leak = leak,
-                           .occurrences = UNKNOWN};
+    text_id kind_id = builder_text(builder, leak == NOT_A_LEAK ? kind : span_of(leak_kinds[leak]));
+    return (struct record){.process = process,
+                           .kind = kind_id,
+                           .error_message = message,
+                           .addresses = {(uint32_t)draft->addresses, (uint32_t)(draft->addresses >> 32)},
+                           .defect = {.kind = kind_id, .message = message, .leak = leak, .occurrences = UNKNOWN}};
 }
 
 uint32_t records_find(struct records *records, uint32_t process, const struct draft *draft, struct span kind)
@@ -48,29 +47,11 @@ uint32_t records_find(struct records *records, uint32_t process, const struct dr
     return set_find(&records->set, &key);
 }
 
-static void keep_stacks(struct records *records, struct record *record, const struct draft *draft)
-{
-    struct builder *builder = records->builder;
-    struct span words = text_span(&draft->words);
-    span_until(&words, '\n');
-    record->first_stack = (uint32_t)records->stacks.len;
-    for (size_t start = 0, end; start <= draft->steps.len; start = end + 1) {
-        struct node_stack use = {.position = record->stack_count,
-                                 .caption = start ? builder_text(builder, span_until(&words, '\n')) : 0};
-        for (end = start; end < draft->steps.len && draft->steps.at[end].item;)
-            end++;
-        for (size_t i = end; i-- > start;)
-            use.stack =
-                builder_stack(builder, (struct stack){use.stack, draft->steps.at[i].item, draft->steps.at[i].line});
-        record->stack_count += builder_allocated(builder, vec_push(&records->stacks, use));
-    }
-}
-
 static void keep_leak_message(struct records *records, struct record *record, struct span message)
 {
     struct builder *builder = records->builder;
-    if (!record->message) {
-        record->message = builder_text(builder, message);
+    if (!record->defect.message) {
+        record->defect.message = builder_text(builder, message);
         return;
     }
     if (!record->later_message) {
@@ -91,14 +72,16 @@ static void add_leak(struct records *records, struct record *record, struct leak
     struct process *process = &records->processes.at[record->process];
     if (process->check_closed || (leak.number != UNKNOWN && leak.number <= process->last_record))
         process_start_check(process);
-    process->leak_errors += leak.kind == LEAK_DEFINITE || leak.kind == LEAK_POSSIBLE;
+    struct defect *sum = &record->defect;
+    process->loss_records[leak.kind]++;
+    process->records_in_check = leak.out_of;
     process->last_record = amount_max(process->last_record, leak.number);
     if (record->check != process->check)
-        record->printed = record->bytes = record->blocks = record->indirect = 0;
+        sum->printed = sum->bytes = sum->blocks = sum->indirect = 0;
     record->check = process->check;
-    record->occurrences = record->printed + 1;
-    builder_fits(records->builder, amount_add(&record->bytes, leak.bytes) && amount_add(&record->blocks, leak.blocks) &&
-                                       amount_add(&record->indirect, leak.indirect));
+    sum->occurrences = sum->printed + 1;
+    builder_fits(records->builder, amount_add(&sum->bytes, leak.bytes) && amount_add(&sum->blocks, leak.blocks) &&
+                                       amount_add(&sum->indirect, leak.indirect));
 }
 
 uint32_t records_add(struct records *records, uint32_t process, const struct draft *draft, struct span kind)
@@ -110,13 +93,13 @@ uint32_t records_add(struct records *records, uint32_t process, const struct dra
     struct record *record = &records->set.at[id];
     if (!builder_allocated(records->builder, id != 0))
         return 0;
-    if (!record->stack_count)
-        keep_stacks(records, record, draft);
+    if (!record->defect.stack_count)
+        defect_keep_stacks(records->builder, &record->defect, draft, &records->stacks);
     if (leak.kind != NOT_A_LEAK) {
         add_leak(records, record, leak);
         keep_leak_message(records, record, headline);
     }
-    record->printed++;
+    record->defect.printed++;
     return id;
 }
 

@@ -1,74 +1,60 @@
-/* What Memcheck's text and XML have in common: processes, their records, and which leak check counts. The records are
+/* What Valgrind's text and XML have in common: processes, their records, and which leak check counts. The records are
  * held until the end, since a later leak check replaces an earlier one. */
 #pragma once
 
-#include "formats/reader.h"
-#include "model/leaks.h"
-
-#define UNKNOWN_KIND "Unknown"
+#include "formats/defects/record.h"
 
 struct process {
     uint32_t pid, parent; /* 0 if it is not known */
     text_id command;
+    enum tool tool;
     int64_t figures[METRIC_LINES - METRIC_ERRORS]; /* the summaries', by metric from METRIC_ERRORS; or UNKNOWN */
     int64_t leaked_blocks[LEAK_KINDS];
     int64_t listed_errors, listed_contexts; /* in the XML's <errorcounts>, which has no leaks; or UNKNOWN */
     uint32_t since_exec;                    /* its records before this id are of a program that it has replaced */
     uint32_t check;                         /* counts its leak checks */
-    int64_t leak_errors; /* loss records in all of them, of the kinds that Valgrind counts as errors */
-    int64_t last_record; /* the number of the check's latest loss record */
+    int64_t loss_records[LEAK_KINDS];       /* in all of them */
+    int64_t last_record, records_in_check;  /* the numbers in the check's latest "loss record 6 of 7" */
+    int64_t unmatched_contexts;             /* in <errorcounts>, with no <error> */
+    uint32_t gaps;                          /* what its options left unchecked */
+    bool has_heap_summary, lists_no_leaks;  /* the second is --leak-check=summary, which counts none as an error */
+    bool counts_inherited;                  /* its Valgrind counts a descriptor that it inherited as an error */
     bool check_closed;
     bool checked_again; /* a check that had records was replaced */
     bool forked;        /* the file shows that it is a copy of another process */
+    bool may_inherit;   /* its counts may hold errors of which the file cannot have the records */
 };
 
 #define FIGURE(process, metric) ((process)->figures[(metric)-METRIC_ERRORS])
 
-struct frame_text {
-    struct span address, function, file, object; /* all but the first may be empty */
-    int64_t line;
-};
-
-struct step {
-    uint32_t item, line;
-};
-
-struct frame {
-    struct step step;
-    uint32_t address; /* a hash */
-};
-
-/* A record that is being read. A step with no item is a caption, which starts another stack. */
-struct draft {
-    uint64_t addresses; /* a hash of the first stack's */
-    bool past_first_stack;
-    VEC(struct step) steps;
-    struct text words; /* the headline and the captions, each ended by a line feed */
-};
+/* The loss records that Valgrind counts as errors, unless it is told otherwise. */
+static inline int64_t process_leak_errors(const struct process *process)
+{
+    return process->loss_records[LEAK_DEFINITE] + process->loss_records[LEAK_POSSIBLE];
+}
 
 struct leak {
     enum leak_kind kind;
-    int64_t bytes, blocks; /* direct ones only */
-    int64_t indirect;      /* the bytes that only those blocks point to */
-    int64_t number;        /* of its loss record, or UNKNOWN */
+    int64_t bytes, blocks;  /* direct ones only */
+    int64_t indirect;       /* the bytes that only those blocks point to */
+    int64_t number, out_of; /* of its loss record, and of all; or UNKNOWN */
 };
 
 struct record {
     uint32_t process;
     text_id kind, error_message; /* the second is 0 for a leak, whose message changes between checks */
     uint32_t addresses[2];
-    text_id message;
     uint32_t later_message; /* in `later_messages`, if a later check has changed it */
-    enum leak_kind leak;
-    uint32_t check, first_stack, stack_count;
-    int64_t printed, occurrences, bytes, blocks, indirect;
+    uint32_t check;
+    bool is_inherited; /* a descriptor that was open from the start */
+    struct defect defect;
 };
 
 struct records {
     struct builder *builder;
     VEC(struct process) processes;
     SET(struct record, 5) set;
-    VEC(struct node_stack) stacks;   /* each record's are a run */
+    stack_list stacks;
     VEC(struct text) later_messages; /* not interned, or memory would grow with each check */
 };
 
@@ -90,14 +76,6 @@ uint32_t pid_in(struct span text);
 /* Its kind is NOT_A_LEAK if the headline is not that of a loss record. */
 struct leak parse_leak(struct span headline);
 
-struct frame frame_intern(struct builder *builder, struct frame_text frame);
-
-void draft_start(struct builder *builder, struct draft *draft, struct span headline);
-struct span draft_headline(const struct draft *draft);
-void draft_frame(struct builder *builder, struct draft *draft, struct frame frame);
-void draft_caption(struct builder *builder, struct draft *draft, struct span caption);
-void draft_free(struct draft *draft);
-
 /* Adds the draft to a process, and returns the record's id. A leak's kind is in its headline, and overrides `kind`. */
 uint32_t records_add(struct records *records, uint32_t process, const struct draft *draft, struct span kind);
 
@@ -117,8 +95,9 @@ void records_finish(struct records *records, const struct reading *reading, uint
  * worker is told to. */
 void report_signal(const struct reading *reading, uint32_t input, uint64_t line, struct span signal, bool is_worker);
 
-void records_free(struct records *records);
+/* Records that Valgrind left at the first error, as it was told to. */
+void report_early_exit(const struct reading *reading, uint32_t input, uint64_t line);
 
-/* ITEM_OVERHEAD for Valgrind's own frames; ITEM_LIBRARY for the runtime's, perhaps with ITEM_SEALED or ITEM_GATEWAY;
- * and 0 for the user's. */
-uint32_t frame_flags(struct frame_text frame);
+#define STOPPED_REPORTING "so later errors are missing; fix some, or run with --error-limit=no"
+
+void records_free(struct records *records);

@@ -1,20 +1,39 @@
-/* The records in Memcheck's text: a headline, then stacks and their captions. */
+/* The records in Valgrind's text: a headline, then stacks and their captions. */
 #include "formats/memcheck/processes.h"
 
+static const char *default_kind(enum tool tool)
+{
+    return tool == TOOL_HELGRIND ? "Misc" : tool == TOOL_DRD ? "GenericErr" : UNKNOWN_KIND;
+}
+
 /* -s and -v list each error again with its count. A forked child also lists its parent's, which are not its own. */
-static void end_record(struct log *log, struct memcheck *memcheck, struct log_writer *writer)
+static void keep_record(struct log *log, struct memcheck *memcheck, struct log_writer *writer)
 {
     struct records *records = &memcheck->records;
-    if (writer->state == IN_RECORD && process_of(log, memcheck, writer)) {
-        const char *known = error_kind(draft_headline(&writer->draft));
-        struct span kind = span_of(known ? known : UNKNOWN_KIND);
-        uint32_t id = writer->repeats ? records_find(records, writer->process, &writer->draft, kind)
-                                      : records_add(records, writer->process, &writer->draft, kind);
-        if (id && writer->repeats)
-            records->set.at[id].occurrences = writer->repeats;
-        writer->repeats = 0;
-    }
+    const struct error_kind *known = error_kind(draft_headline(&writer->draft));
+    if (known && known->tool != TOOL_MEMCHECK) /* under -q, nothing else names the tool */
+        writer->tool = known->tool;
+    if (!process_of(log, memcheck, writer))
+        return;
+    struct span kind = span_of(known ? known->name : default_kind(writer->tool));
+    uint32_t id = writer->repeats ? records_find(records, writer->process, &writer->draft, kind)
+                                  : records_add(records, writer->process, &writer->draft, kind);
+    if (id && writer->repeats)
+        records->set.at[id].defect.occurrences = writer->repeats;
+    else if (id && writer->state == HEADLINE && span_starts(kind, "Fd"))
+        records->set.at[id].is_inherited = span_is(kind, "FdNotClosed");
+    else if (id && writer->state == HEADLINE)
+        log_warn(log, log->inputs[FORMAT_MEMCHECK], log->lines.number,
+                 "the record before this has no stack, so the log is cut short or has lost lines; save all of it");
+    writer->repeats = 0;
+}
+
+static void end_record(struct log *log, struct memcheck *memcheck, struct log_writer *writer)
+{
+    if (writer->state == IN_RECORD || (writer->state == HEADLINE && is_headline(draft_headline(&writer->draft))))
+        keep_record(log, memcheck, writer);
     writer->state = IDLE;
+    writer->in_held_lock = false;
 }
 
 static bool takes_frames(const struct log_writer *writer)
@@ -28,11 +47,32 @@ static void add_frame(struct log *log, struct log_writer *writer, struct frame f
     draft_frame(log->builder, &writer->draft, frame);
 }
 
+/* Helgrind puts lines between a headline and its stack. Of two locks in the wrong order, the XML has only the second.
+ */
+static bool take_helgrind_line(struct log *log, struct log_writer *writer, struct span line)
+{
+    if (writer->state == HEADLINE && span_starts(line, "with error code")) {
+        draft_extend_headline(log->builder, &writer->draft, " ", line);
+    } else if (writer->state == HEADLINE && span_starts(line, "Observed (incorrect) order")) {
+        writer->in_held_lock = true;
+    } else if (writer->in_held_lock && !writer->draft.past_first_stack && span_starts(line, "followed by a later")) {
+        draft_drop_frames(&writer->draft);
+        writer->in_held_lock = false;
+    } else {
+        return span_starts(line, "Locks held:") || (writer->in_held_lock && span_starts(line, "(stack unavailable)"));
+    }
+    return true;
+}
+
 /* A line that is no frame ends the record, unless it is one of its captions: the separator can be missing. Any other
  * line may be a headline, which a frame after it will show. */
 static void text_line(struct log *log, struct memcheck *memcheck, struct log_writer *writer, struct span line,
                       bool indented)
 {
+    if (span_starts(line, "---Thread-Announcement"))
+        writer->tool = TOOL_HELGRIND;
+    if (writer->tool == TOOL_HELGRIND && take_helgrind_line(log, writer, line))
+        return;
     if (writer->state == IN_RECORD && (is_caption(line) || (indented && writer->indents && !is_headline(line)))) {
         draft_caption(log->builder, &writer->draft, line);
         return;
@@ -65,9 +105,9 @@ static void release_held(struct log *log, struct memcheck *memcheck, struct span
     size_t before = memcheck->held.len;
     text_add(&memcheck->held, span_trim(continuation));
     if (!parse_frame(text_span(&memcheck->held), &frame))
-        parse_frame((struct span){memcheck->held.at, before - 1}, &frame);
+        parse_frame((struct span){.at = memcheck->held.at, .len = before - 1}, &frame);
     if (builder_allocated(log->builder, !memcheck->held.failed) && takes_frames(writer))
-        add_frame(log, writer, frame_intern(log->builder, frame));
+        add_frame(log, writer, frame_intern(log->builder, &frame));
     memcheck->held.len = 0;
 }
 
@@ -100,7 +140,7 @@ static void frame_line(struct log *log, struct memcheck *memcheck, struct log_wr
         if (!builder_allocated(log->builder, vec_extend(&memcheck->frames, memcheck->frame_lines.texts.len + 2) &&
                                                  (id = strings_add(&memcheck->frame_lines, line))))
             return;
-        memcheck->frames.at[id] = frame_intern(log->builder, text);
+        memcheck->frames.at[id] = frame_intern(log->builder, &text);
     }
     add_frame(log, writer, memcheck->frames.at[id]);
 }
@@ -109,7 +149,9 @@ static void take_writers_line(struct log *log, struct memcheck *memcheck, struct
 {
     struct span line = span_trim(raw);
     bool indented = line.at - raw.at > 1;
-    if (writer->state == OTHER_TOOL && !span_starts(line, "Memcheck,"))
+    if (writer->state == OTHER_TOOL && banner_tool(line) == TOOLS)
+        return;
+    if (!line.len && writer->tool == TOOL_HELGRIND && takes_frames(writer)) /* its records have blank lines in them */
         return;
     if (!line.len)
         end_record(log, memcheck, writer);
@@ -136,6 +178,12 @@ static void join_headline(struct log *log, struct log_writer *writer, struct spa
         draft_start(log->builder, &writer->draft, text_span(&joined));
 }
 
+/* The sanitizers have the same prefix, with no space after it. A paste can have lost Valgrind's. */
+static bool is_sanitizers(struct span rest)
+{
+    return rest.len && *rest.at != ' ' && (span_find(rest, "Sanitizer") || span_starts(rest, "ABORTING"));
+}
+
 static bool memcheck_line(struct log *log, void *state, struct span line)
 {
     struct memcheck *memcheck = state;
@@ -146,7 +194,7 @@ static bool memcheck_line(struct log *log, void *state, struct span line)
         release_held(log, memcheck, prefixed ? span_of("") : line);
     else if (!prefixed && memcheck->latest && memcheck->writers.at[memcheck->latest].state == HEADLINE)
         join_headline(log, &memcheck->writers.at[memcheck->latest], line);
-    if (!prefixed)
+    if (!prefixed || is_sanitizers(rest))
         return false;
     /* A writer that goes on past the end of a file which another has emptied leaves a hole. */
     if (!line.at[0] && !line.at[1] && !memcheck->hole_line)
@@ -157,6 +205,13 @@ static bool memcheck_line(struct log *log, void *state, struct span line)
     return true;
 }
 
+static bool has_spaced_prefix(struct span block)
+{
+    struct span line = span_until(&block, '\n');
+    uint32_t pid;
+    return take_pid_prefix(&line, &pid) && (!line.len || *line.at == ' ');
+}
+
 /* A fast path: lines that start with a prefix need not be offered to the other dialects first, and those that repeat
  * the one before need not have it parsed. */
 static void memcheck_run(struct log *log, void *state, struct span *block)
@@ -164,6 +219,9 @@ static void memcheck_run(struct log *log, void *state, struct span *block)
     struct memcheck *memcheck = state;
     struct span prefix = {0};
     while (span_starts(*block, "==") && is_digit(block->at[2]) && !builder_failed(log->builder)) {
+        if (!(prefix.len && span_has_prefix(*block, prefix) && block->at[prefix.len] == ' ') &&
+            !has_spaced_prefix(*block))
+            return;
         struct span line = lines_take(&log->lines, block), rest = line;
         uint32_t pid;
         if (prefix.len && !memcheck->held.len && span_has_prefix(line, prefix))
@@ -203,5 +261,9 @@ static void memcheck_drop(void *state)
     vec_free(&memcheck->frames);
 }
 
-const struct dialect memcheck_dialect = {FORMAT_MEMCHECK,     sizeof(struct memcheck), memcheck_line,
-                                         .end = memcheck_end, .drop = memcheck_drop,   .run = memcheck_run};
+const struct dialect memcheck_dialect = {.format = FORMAT_MEMCHECK,
+                                         .state_size = sizeof(struct memcheck),
+                                         .line = memcheck_line,
+                                         .end = memcheck_end,
+                                         .drop = memcheck_drop,
+                                         .run = memcheck_run};

@@ -34,12 +34,60 @@ static void drop_element(struct cutter *cutter)
     cutter->skipping = false;
 }
 
+static void add_escaped(struct text *text, struct span words)
+{
+    for (size_t i = 0; i < words.len; i++) {
+        struct span rest = span_from(words, i);
+        bool is_entity = span_starts(rest, "&amp;") || span_starts(rest, "&lt;") || span_starts(rest, "&gt;");
+        if (*rest.at == '<' || *rest.at == '>' || (*rest.at == '&' && !is_entity))
+            text_put(text, *rest.at == '<' ? "&lt;" : *rest.at == '>' ? "&gt;" : "&amp;");
+        else
+            text_char(text, *rest.at);
+    }
+}
+
+/* Valgrind leaves some texts unescaped, such as a socket's "<unbound> <-> <unbound>" and the name of a file. */
+static void escape_texts(struct span element, struct text *escaped)
+{
+    static const char *const tags[][2] = {{"<what>", "</what>"},
+                                          {"<auxwhat>", "</auxwhat>"},
+                                          {"<path>", "</path>"},
+                                          {"<text>", "</text>"},
+                                          {"<event>", "</event>"}};
+    while (element.len) {
+        const char *end = NULL;
+        size_t len = 1;
+        for (size_t i = 0; i < COUNT_OF(tags) && len == 1; i++)
+            if (span_starts(element, tags[i][0])) {
+                end = span_find(element, tags[i][1]);
+                len = end ? strlen(tags[i][0]) : element.len;
+            }
+        text_add(escaped, (struct span){.at = element.at, .len = len});
+        element = span_from(element, len);
+        if (end) {
+            add_escaped(escaped, span_between(element.at, end));
+            element = span_between(end, span_end(element));
+        }
+    }
+}
+
+static void parse(struct builder *builder, const struct text *text, xmlDoc **document)
+{
+    pk_error *no_memory = markup_parse_xml(text_span(text), document);
+    builder_allocated(builder, !no_memory && !text->failed);
+    pk_error_free(no_memory);
+}
+
 static void parse_element(struct cutter *cutter)
 {
+    struct builder *builder = cutter->xml.reading->builder;
     AUTO(markup_free) xmlDoc *document = NULL;
-    pk_error *no_memory = markup_parse_xml(text_span(&cutter->element), &document);
-    builder_allocated(cutter->xml.reading->builder, !no_memory);
-    pk_error_free(no_memory);
+    AUTO(text_free) struct text escaped = {0};
+    parse(builder, &cutter->element, &document);
+    if (!document) {
+        escape_texts(text_span(&cutter->element), &escaped);
+        parse(builder, &escaped, &document);
+    }
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (root) {
         xml_take_element(&cutter->xml, root, cutter->first_line);
@@ -60,7 +108,8 @@ static bool take_tag(struct cutter *cutter, struct span before, struct span tag)
     bool inside = *cutter->name, closes = span_take(&tag, "/");
     if (span_is(tag, "valgrindoutput")) {
         drop_element(cutter);
-        closes ? xml_close_document(&cutter->xml) : xml_open_document(&cutter->xml, cutter->lines.number);
+        closes ? xml_close_document(&cutter->xml, cutter->lines.number)
+               : xml_open_document(&cutter->xml, cutter->lines.number);
     } else if (inside && span_is(tag, "threadname")) {
         gather(cutter, before);
         cutter->skipping = !closes;
@@ -89,7 +138,7 @@ static pk_error *take_line(struct cutter *cutter, struct span line)
              "of its own, with --xml-file=NAME.%p.xml");
     line = span_trim_start(line);
     for (const char *at = line.at, *end = span_end(line); (at = memchr(at, '<', (size_t)(end - at))); at++) {
-        struct span tag = {at + 1, 0};
+        struct span tag = {.at = at + 1};
         while (tag.len < sizeof cutter->name - 1 && span_end(tag) < end && tag.at[tag.len] != '>')
             tag.len++;
         if (span_starts(tag, "!DOCTYPE"))
@@ -128,8 +177,8 @@ static pk_error *cut_elements(struct cutter *cutter)
 
 static pk_error *xml_read(struct reading *reading)
 {
-    struct cutter cutter = {{reading, .records = {.builder = reading->builder}},
-                            .lines = {reading->source, .pasted = true}};
+    struct cutter cutter = {.xml = {.reading = reading, .records = {.builder = reading->builder}},
+                            .lines = {.source = reading->source, .pasted = true}};
     pk_error *error = cut_elements(&cutter);
     records_free(&cutter.xml.records);
     draft_free(&cutter.xml.draft);
@@ -147,4 +196,4 @@ static enum bid xml_bid(const struct peek *peek)
     return span_find(rest, "<protocolversion>") || span_find(rest, "<error>") ? BID_LIKELY : BID_NONE;
 }
 
-const struct reader memcheck_xml_reader = {FORMAT_BIT(FORMAT_MEMCHECK), .bid = xml_bid, .read = xml_read};
+const struct reader memcheck_xml_reader = {.formats = FORMAT_BIT(FORMAT_MEMCHECK), .bid = xml_bid, .read = xml_read};

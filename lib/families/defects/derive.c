@@ -1,109 +1,63 @@
-/* Memcheck's tables: each record at its place in the user's code, the processes, and the tree of leaked bytes. */
-#include "base/pattern.h"
-#include "families/defects/defects.h"
-#include "model/tree.h"
+/* The tables of the memcheck view: each defect at its place in the user's code, and the processes. */
+#include "families/defects/placer.h"
 
 #include <inttypes.h>
 
-/* Whose code a frame is. A later one makes the better place for a record. */
-enum frame_owner { OWNER_UNSEEN, OWNER_VALGRIND, OWNER_HIDDEN, OWNER_LIBRARY, OWNER_USER };
-
-struct placer {
+struct record_writer {
     const struct deriving *deriving;
-    struct pattern hide;
-    VEC(uint8_t) owners; /* by item */
+    struct placer placer;
+    struct inserter rows, details;
     struct text text;
+    bool has_indirect_row;
 };
 
-static pk_error *placer_start(struct placer *placer)
-{
-    TRY_ALLOC(vec_extend(&placer->owners, placer->deriving->facts->items.len));
-    return pattern_compile(&placer->hide, "--hide", placer->deriving->options->hide);
-}
-
-static void placer_free(struct placer *placer)
-{
-    pattern_free(&placer->hide);
-    vec_free(&placer->owners);
-    text_free(&placer->text);
-}
-
-static enum frame_owner owner_of(struct placer *placer, uint32_t id)
-{
-    const struct facts *facts = placer->deriving->facts;
-    const struct item *item = &facts->items.at[id];
-    if (placer->owners.at[id] == OWNER_UNSEEN)
-        placer->owners.at[id] = item->flags & ITEM_OVERHEAD                                        ? OWNER_VALGRIND
-                                : pattern_matches(&placer->hide, facts_text(facts, item->name).at) ? OWNER_HIDDEN
-                                : item->flags & ITEM_LIBRARY                                       ? OWNER_LIBRARY
-                                                                                                   : OWNER_USER;
-    return placer->owners.at[id];
-}
-
-/* The innermost frame of the best owner, but for those that only look like the user's: what getaddrinfo() calls is
- * the library's, unless a signal came between. */
-static const struct stack *place(struct placer *placer, uint32_t node)
-{
-    const struct facts *facts = placer->deriving->facts;
-    const struct stack *stacks = facts->stacks.at;
-    uint32_t best = facts_node_stack(facts, node, 0)->stack;
-    for (uint32_t id = best; id; id = stacks[id].parent) {
-        uint32_t flags = facts->items.at[stacks[id].item].flags;
-        enum frame_owner so_far = owner_of(placer, stacks[best].item);
-        if (so_far == OWNER_USER && (flags & ITEM_GATEWAY))
-            break;
-        if (so_far == OWNER_USER ? (flags & ITEM_SEALED) != 0 : owner_of(placer, stacks[id].item) > so_far)
-            best = id;
-    }
-    return &stacks[best];
-}
-
 /* A line for each frame, as Valgrind prints it, or only the user's line numbers on one line. */
-static void add_frames(struct placer *placer, uint32_t id, bool in_full)
+static void add_frames(struct record_writer *writer, uint32_t id, bool in_full)
 {
-    const struct facts *facts = placer->deriving->facts;
+    const struct facts *facts = writer->deriving->facts;
     for (bool first = true; id; id = facts->stacks.at[id].parent, first = false) {
         const struct stack *frame = &facts->stacks.at[id];
         const struct item *item = &facts->items.at[frame->item];
-        text_separate(&placer->text, in_full ? "\n" : " < ");
-        text_put(&placer->text, !in_full ? "" : first ? "  at " : "  by ");
-        text_add(&placer->text, facts_text(facts, item->name));
+        text_separate(&writer->text, in_full ? "\n" : " < ");
+        text_put(&writer->text, !in_full ? "" : first ? "  at " : "  by ");
+        text_add(&writer->text, item->name ? facts_text(facts, item->name) : span_of("???"));
         if (in_full && item->file)
-            text_printf(&placer->text, " (%s:%" PRIu32 ")", facts_text(facts, item->file).at, frame->line);
+            text_printf(&writer->text, " (%s:%" PRIu32 ")", facts_text(facts, item->file).at, frame->line);
         else if (in_full && item->object)
-            text_printf(&placer->text, " (in %s)", facts_text(facts, item->object).at);
+            text_printf(&writer->text, " (in %s)", facts_text(facts, item->object).at);
         else if (frame->line && !(item->flags & (ITEM_OVERHEAD | ITEM_LIBRARY)))
-            text_printf(&placer->text, ":%" PRIu32, frame->line);
+            text_printf(&writer->text, ":%" PRIu32, frame->line);
     }
 }
 
-static int64_t stack_text(struct placer *placer, uint32_t node, bool in_full)
+static int64_t stack_text(struct record_writer *writer, uint32_t node, bool in_full)
 {
-    const struct facts *facts = placer->deriving->facts;
-    if (!(placer->deriving->parts & PART_STACK_TEXT))
+    const struct facts *facts = writer->deriving->facts;
+    if (!(writer->deriving->parts & PART_STACK_TEXT))
         return UNKNOWN;
     const struct node_stack *use;
     for (uint32_t position = 0; (in_full || !position) && (use = facts_node_stack(facts, node, position))->node;
          position++) {
         if (use->caption) {
-            text_separate(&placer->text, "\n");
-            text_add(&placer->text, facts_text(facts, use->caption));
+            text_separate(&writer->text, "\n");
+            text_add(&writer->text, facts_text(facts, use->caption));
         }
-        add_frames(placer, use->stack, in_full);
+        add_frames(writer, use->stack, in_full);
     }
-    return placer->text.len ? derived_text(placer->deriving, &placer->text) : UNKNOWN;
+    return writer->text.len ? derived_text(writer->deriving, &writer->text) : UNKNOWN;
 }
 
 /* Worst first: what corrupts memory, other errors, and then leaks by how surely they are lost. */
-static int64_t rank_of(struct span kind)
+static int64_t rank_of(struct span kind, struct span message)
 {
     enum { CORRUPTS, READS, OTHER_ERROR, FIRST_LEAK };
     enum leak_kind leak = kind_of_leak(kind);
     if (leak != NOT_A_LEAK)
         return FIRST_LEAK + (int64_t)leak;
-    if (span_among(kind, "InvalidWrite InvalidFree InvalidJump"))
+    if (span_among(kind, "InvalidWrite InvalidFree InvalidJump double-free bad-free") ||
+        span_find(message, "; WRITE of size"))
         return CORRUPTS;
-    return span_is(kind, "InvalidRead") ? READS : OTHER_ERROR;
+    return span_among(kind, "InvalidRead SEGV") || span_find(message, "; READ of size") ? READS : OTHER_ERROR;
 }
 
 static pk_error *write_processes(const struct deriving *deriving)
@@ -126,73 +80,109 @@ static pk_error *write_processes(const struct deriving *deriving)
     return inserter_finish(&rows);
 }
 
-/* A record's node has its number of printed records as the count of METRIC_CONTEXTS. */
+/* What one row stands for: a record of Valgrind's, or all that a sanitizer reported of one kind at one place. */
+struct defect_row {
+    text_id kind, tool, function, file, object;
+    uint32_t line;
+    uint32_t node; /* the first */
+    uint32_t pid;  /* 0 unless they all have the same */
+    int64_t records, occurrences, bytes, blocks;
+};
+
+typedef SET(struct defect_row, 6) defect_rows;
+
+/* A record's node has its number of printed records as its METRIC_CONTEXTS. */
+static struct defect_row row_of(struct record_writer *writer, uint32_t node)
+{
+    const struct facts *facts = writer->deriving->facts;
+    const struct stack *frame = placer_place(&writer->placer, node);
+    const struct item *function = &facts->items.at[frame->item];
+    return (struct defect_row){.kind = node_item(facts, node)->category,
+                               .tool = node_attribute(facts, node, ATTRIBUTE_TOOL),
+                               .function = function->name,
+                               .file = function->file,
+                               .object = function->file ? 0 : function->object,
+                               .line = frame->line,
+                               .node = node,
+                               .pid = facts->nodes.at[facts->nodes.at[node].parent].instance,
+                               .records = amount_or_zero(facts_cost(facts, node, METRIC_CONTEXTS).total),
+                               .occurrences = facts_cost(facts, node, METRIC_OCCURRENCES).total,
+                               .bytes = facts_cost(facts, node, METRIC_BYTES).total,
+                               .blocks = facts_cost(facts, node, METRIC_BLOCKS).total};
+}
+
+static pk_error *merge_row(defect_rows *merged, const struct defect_row *row)
+{
+    uint32_t id = set_add(merged, row);
+    TRY_ALLOC(id && merged->at);
+    struct defect_row *sum = &merged->at[id];
+    if (sum->node == row->node)
+        return NULL;
+    sum->pid = sum->pid == row->pid ? sum->pid : 0;
+    bool fits = add_known(&sum->records, row->records) && add_known(&sum->occurrences, row->occurrences) &&
+                add_known(&sum->bytes, row->bytes) && add_known(&sum->blocks, row->blocks);
+    return fits ? NULL : error_overflow();
+}
+
+static void write_row(struct record_writer *writer, const struct defect_row *row)
+{
+    const struct facts *facts = writer->deriving->facts;
+    const struct item *item = node_item(facts, row->node);
+    int64_t indirect = facts_cost(facts, row->node, METRIC_INDIRECT).total;
+    INSERT(&writer->rows, record, .id = row->node,
+           .rank = rank_of(facts_text(facts, row->kind), facts_text(facts, item->name)), .kind = row->kind,
+           .message = item->name, .function = or_null(row->function), .file = or_null(row->file),
+           .line = or_null(row->line), .object = or_null(row->object), .pid = or_null(row->pid),
+           .records = row->records, .occurrences = row->occurrences, .bytes = row->bytes, .blocks = row->blocks,
+           .leak = (item->flags & ITEM_LEAK) != 0, .stack = stack_text(writer, row->node, false),
+           .stacks = stack_text(writer, row->node, true));
+    if (row->tool || indirect != UNKNOWN)
+        INSERT(&writer->details, record_detail, .id = row->node, .tool = or_null(row->tool), .indirect_bytes = indirect,
+               .rowless_bytes = writer->has_indirect_row ? UNKNOWN : indirect);
+}
+
+static pk_error *write_records(struct record_writer *writer, int64_t *total)
+{
+    const struct facts *facts = writer->deriving->facts;
+    AUTO(set_free) defect_rows merged = {0};
+    TRY(placer_start(&writer->placer, writer->deriving));
+    FOR_IDS (id, facts->nodes)
+        writer->has_indirect_row = writer->has_indirect_row || record_leak(facts, id) == LEAK_INDIRECT;
+    FOR_IDS (id, facts->nodes) {
+        if (node_item(facts, id)->kind != ITEM_RECORD)
+            continue;
+        struct defect_row row = row_of(writer, id);
+        builder_fits(writer->deriving->builder, amount_add(total, row.records));
+        if (row.tool && tool_repeats_reports(node_tool(facts, id)))
+            TRY(merge_row(&merged, &row));
+        else
+            write_row(writer, &row);
+    }
+    FOR_IDS (id, merged)
+        write_row(writer, &merged.at[id]);
+    return NULL;
+}
+
+static pk_error *first_error(pk_error *first, pk_error *second)
+{
+    if (first)
+        pk_error_free(second);
+    return first ? first : second;
+}
+
 pk_error *derive_records(const struct deriving *deriving)
 {
-    const struct facts *facts = deriving->facts;
-    AUTO(placer_free) struct placer placer = {.deriving = deriving};
-    TRY(placer_start(&placer));
-    struct inserter rows = INSERTER(deriving, record);
+    struct record_writer writer = {
+        .deriving = deriving, .rows = INSERTER(deriving, record), .details = INSERTER(deriving, record_detail)};
     int64_t total = 0;
-    FOR_IDS (id, facts->nodes) {
-        const struct item *item = node_item(facts, id);
-        if (item->kind != ITEM_RECORD)
-            continue;
-        const struct stack *frame = place(&placer, id);
-        const struct item *function = &facts->items.at[frame->item];
-        int64_t records = amount_or_zero(facts_cost(facts, id, METRIC_CONTEXTS).total);
-        builder_fits(deriving->builder, amount_add(&total, records));
-        INSERT(&rows, record, .id = id, .rank = rank_of(facts_text(facts, item->category)), .kind = item->category,
-               .message = item->name, .function = or_null(function->name), .file = or_null(function->file),
-               .line = or_null(frame->line), .object = or_null(function->object),
-               .pid = or_null(facts->nodes.at[facts->nodes.at[id].parent].instance), .records = records,
-               .occurrences = facts_cost(facts, id, METRIC_OCCURRENCES).total,
-               .bytes = facts_cost(facts, id, METRIC_BYTES).total, .blocks = facts_cost(facts, id, METRIC_BLOCKS).total,
-               .leak = (item->flags & ITEM_LEAK) != 0, .stack = stack_text(&placer, id, false),
-               .stacks = stack_text(&placer, id, true));
-    }
-    TRY(inserter_finish(&rows));
+    pk_error *error = write_records(&writer, &total);
+    error = first_error(error, inserter_finish(&writer.rows));
+    error = first_error(error, inserter_finish(&writer.details));
+    placer_free(&writer.placer);
+    text_free(&writer.text);
+    TRY(error);
     if (deriving->parts & PART_PROCESSES)
         TRY(write_processes(deriving));
     text_id unit = builder_string(deriving->builder, "records");
     return write_basis(deriving, PART_RECORDS, count_basis(total, unit));
-}
-
-/* Reachable blocks that Valgrind was not asked to show are no leak, and often outweigh all that are. */
-static bool is_unasked_for(const struct facts *facts, uint32_t node)
-{
-    return !facts_node_stack(facts, node, 0)->stack &&
-           kind_of_leak(facts_text(facts, node_item(facts, node)->category)) == LEAK_REACHABLE;
-}
-
-pk_error *derive_leak_tree(const struct deriving *deriving)
-{
-    const struct facts *facts = deriving->facts;
-    struct builder *builder = deriving->builder;
-    AUTO(placer_free) struct placer placer = {.deriving = deriving};
-    AUTO(set_free) tree branches = {0};
-    AUTO(vec_free) id_vec frames = {0};
-    TRY(placer_start(&placer));
-    TRY_ALLOC(vec_extend(&branches, 1));
-    text_id kind = builder_string(builder, "frame"), bytes = facts->metrics.at[METRIC_BYTES].name;
-    FOR_IDS (node, facts->nodes) {
-        int64_t leaked = facts_cost(facts, node, METRIC_BYTES).total,
-                blocks = facts_cost(facts, node, METRIC_BLOCKS).total;
-        if (node_item(facts, node)->kind != ITEM_RECORD || leaked <= 0 || is_unasked_for(facts, node))
-            continue;
-        for (uint32_t id = facts_node_stack(facts, node, 0)->stack; id; id = facts->stacks.at[id].parent)
-            TRY_ALLOC(owner_of(&placer, facts->stacks.at[id].item) == OWNER_HIDDEN ||
-                      vec_push(&frames, facts->stacks.at[id].item));
-        TRY_ALLOC(frames.len || vec_push(&frames, 0));
-        for (uint32_t at = 0; frames.len;) {
-            uint32_t item = frames.at[--frames.len];
-            text_id name = item ? facts->items.at[item].name : builder_string(builder, NO_STACK);
-            at = tree_branch(deriving, &branches, (struct branch){at, kind, name, .item = item});
-            builder_fits(builder, amount_add(&branches.at[at].total, leaked) &&
-                                      amount_add(&branches.at[at].count, amount_or_zero(blocks)));
-        }
-    }
-    int64_t whole;
-    TRY(tree_write(deriving, &branches, PART_LEAK_TREE, 0, &whole));
-    return write_basis(deriving, PART_LEAK_TREE, count_basis(whole, bytes));
 }

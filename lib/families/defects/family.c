@@ -28,7 +28,7 @@ static pk_error *load_flow(pk_profile *profile, const pk_options *options, struc
 static const struct page_table records = {
     .key = "records",
     .view = "memcheck",
-    .columns = "kind message function file line object occurrences bytes blocks pid stacks",
+    .columns = "kind message function file line object occurrences bytes indirect_bytes blocks pid stacks",
     .room = 6000 * KILOBYTE,
     .adds = "bytes"};
 static const struct page_table kinds = {.key = "kinds",
@@ -51,7 +51,8 @@ static pk_error *add_to_page(struct page *page, pk_profile *profile)
     return flow_family(profile) == &defects_family ? page_offer_stacks(page, profile) : NULL;
 }
 
-static const struct derived_table *const derived_tables[] = {&record_derived, &process_derived, NULL};
+static const struct derived_table *const derived_tables[] = {&record_derived, &record_detail_derived, &process_derived,
+                                                             NULL};
 
 static const struct derivation derivations[] = {
     {.parts = PART_RECORDS, .write = derive_records},
@@ -64,8 +65,9 @@ static const struct view *const views[] = {&memcheck_view, NULL};
 const struct family defects_family = {
     .name = "defects",
     .contents = CONTENT_DEFECTS,
-    .if_absent = "no Memcheck output; run valgrind --leak-check=full --log-file=FILE (for the empty log of a clean run "
-                 "with -q, pass --format memcheck)",
+    .if_absent = "no output of Memcheck, Helgrind, DRD or a sanitizer; run valgrind --leak-check=full --log-file=FILE, "
+                 "or build with -fsanitize=address (for the log of a clean run, pass --format sanitizer, or after "
+                 "valgrind -q, --format memcheck)",
     .derived_tables = derived_tables,
     .derivations = derivations,
     .stored_parts = PART_RECORDS | PART_PROCESSES,

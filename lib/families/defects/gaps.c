@@ -1,6 +1,8 @@
 /* What a log's figures show that its tool did not look for. */
 #include "families/defects/defects.h"
 
+#include <inttypes.h>
+
 /* A process that was cut short may have been checked, and is incomplete anyway. */
 static bool lacks_leak_check(const struct facts *facts, uint32_t process)
 {
@@ -16,9 +18,33 @@ static bool lacks_occurrences(const struct facts *facts, uint32_t record)
            !facts_find_cost(facts, record, METRIC_OCCURRENCES);
 }
 
+/* A forked child's own file counts its parent's errors too, so this waits until every file has been read. */
+static void find_unrecorded_errors(struct builder *builder)
+{
+    const struct facts *facts = builder_facts(builder);
+    AUTO(set_free) program_set programs = {0};
+    FOR_IDS (id, facts->attributes) {
+        uint32_t node = facts->attributes.at[id].node, input = facts->nodes.at[node].input;
+        if (facts->attributes.at[id].key != ATTRIBUTE_UNRECORDED || (facts->inputs.at[input].gaps & GAP_CONTRADICTION))
+            continue;
+        if (!programs.len && !builder_allocated(builder, programs_collect(facts, &programs)))
+            return;
+        int64_t missing = process_unrecorded(facts, node);
+        uint32_t parent = forked_from(facts, &programs, node);
+        if (!parent || parent == node || facts_cost(facts, parent, METRIC_CONTEXTS).total < missing)
+            builder_contradiction(builder, input,
+                                  "%s: Valgrind counts %" PRId64
+                                  " more error%s than the log has records of; save all of it. If "
+                                  "it is whole, name a forked child's parent too, or add --show-leak-kinds=all where "
+                                  "--errors-for-leak-kinds is given",
+                                  facts_text(facts, facts->inputs.at[input].path).at, missing, missing == 1 ? "" : "s");
+    }
+}
+
 void defects_find_gaps(struct builder *builder)
 {
     const struct facts *facts = builder_facts(builder);
+    find_unrecorded_errors(builder);
     FOR_IDS (node, facts->nodes) {
         uint32_t kind = node_item(facts, node)->kind, input = facts->nodes.at[node].input;
         if (kind == ITEM_PROCESS && lacks_leak_check(facts, node))

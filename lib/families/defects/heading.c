@@ -5,19 +5,29 @@
 #include "table/figures.h"
 #include "table/names.h"
 
-static bool add_known(int64_t *sum, int64_t amount)
-{
-    if (amount == UNKNOWN)
-        return true;
-    *sum = amount_or_zero(*sum);
-    return amount_add(sum, amount);
-}
+/* What all the records and processes add up to. */
+struct findings {
+    int64_t errors, leaks; /* printed records */
+    int64_t unrecorded;    /* errors that only a summary counts */
+    int64_t leaked[LEAK_KINDS];
+    int64_t indirect;      /* by the processes' own figures */
+    int64_t allocs, frees; /* UNKNOWN if no process says */
+    unsigned tools;        /* a bit for each */
+    uint32_t gaps;
+    bool has_leak_row;
+    bool unplaced;       /* lost bytes that none of Memcheck's records accounts for */
+    uint32_t leaker;     /* the node of a process that has a loss record */
+    bool several_leaked; /* another has one too */
+};
+
+enum { THREAD_TOOLS = 1 << TOOL_HELGRIND | 1 << TOOL_DRD | 1 << TOOL_TSAN };
 
 static bool add_record(const struct facts *facts, uint32_t node, struct findings *findings)
 {
-    const struct item *item = node_item(facts, node);
+    enum tool tool = node_tool(facts, node);
+    findings->tools |= 1U << tool;
     int64_t records = amount_or_zero(facts_cost(facts, node, METRIC_CONTEXTS).total);
-    enum leak_kind kind = item->flags & ITEM_LEAK ? kind_of_leak(facts_text(facts, item->category)) : NOT_A_LEAK;
+    enum leak_kind kind = record_leak(facts, node);
     if (kind == NOT_A_LEAK)
         return amount_add(&findings->errors, records);
     if (records) {
@@ -25,21 +35,24 @@ static bool add_record(const struct facts *facts, uint32_t node, struct findings
         findings->leaker = facts->nodes.at[node].parent;
     }
     findings->has_leak_row = true;
-    findings->unplaced |= !records && (kind == LEAK_DEFINITE || kind == LEAK_POSSIBLE);
+    findings->unplaced |= tool == TOOL_MEMCHECK && !records && (kind == LEAK_DEFINITE || kind == LEAK_POSSIBLE);
     return amount_add(&findings->leaks, records) &&
            add_known(&findings->leaked[kind], facts_cost(facts, node, METRIC_BYTES).total);
 }
 
 static bool add_process(const struct facts *facts, uint32_t node, struct findings *findings)
 {
-    return add_known(&findings->indirect, facts_cost(facts, node, METRIC_INDIRECT).total) &&
+    bool contradicts = facts->inputs.at[facts->nodes.at[node].input].gaps & GAP_CONTRADICTION;
+    findings->tools |= 1U << node_tool(facts, node);
+    return amount_add(&findings->unrecorded, contradicts ? process_unrecorded(facts, node) : 0) &&
+           add_known(&findings->indirect, facts_cost(facts, node, METRIC_INDIRECT).total) &&
            add_known(&findings->allocs, facts_cost(facts, node, METRIC_ALLOCS).total) &&
            add_known(&findings->frees, facts_cost(facts, node, METRIC_FREES).total);
 }
 
-pk_error *memcheck_findings(const struct facts *facts, struct findings *findings)
+static pk_error *add_up(const struct facts *facts, struct findings *findings)
 {
-    *findings = (struct findings){.allocs = UNKNOWN, .frees = UNKNOWN};
+    *findings = (struct findings){.allocs = UNKNOWN, .frees = UNKNOWN, .gaps = facts_gaps(facts, CONTENT_DEFECTS)};
     bool fits = true;
     FOR_IDS (node, facts->nodes)
         if (node_item(facts, node)->kind == ITEM_RECORD)
@@ -52,25 +65,13 @@ pk_error *memcheck_findings(const struct facts *facts, struct findings *findings
 /* Whether a process is a forked copy: its file shows that, or its parent is there with the same command. */
 static pk_error *find_fork(const struct facts *facts, bool *found)
 {
-    struct program {
-        uint32_t pid;
-        text_id command;
-    };
-    AUTO(set_free) SET(struct program, 2) parents = {0};
+    AUTO(set_free) program_set programs = {0};
+    TRY_ALLOC(programs_collect(facts, &programs));
     *found = false;
     FOR_IDS (id, facts->attributes) {
         const struct attribute *attribute = &facts->attributes.at[id];
-        struct span text = facts_text(facts, attribute->value);
-        int64_t pid = 0;
-        if (attribute->key != ATTRIBUTE_PARENT)
-            continue;
-        *found |= !span_take_number(&text, &pid);
-        struct program parent = {(uint32_t)pid, node_item(facts, attribute->node)->name};
-        TRY_ALLOC(set_add(&parents, &parent));
-    }
-    FOR_IDS (node, facts->nodes) {
-        struct program program = {facts->nodes.at[node].instance, node_item(facts, node)->name};
-        *found |= node_item(facts, node)->kind == ITEM_PROCESS && set_find(&parents, &program);
+        *found |= attribute->key == ATTRIBUTE_PARENT &&
+                  (!facts_text(facts, attribute->value).len || forked_from(facts, &programs, attribute->node));
     }
     return NULL;
 }
@@ -108,11 +109,11 @@ static pk_error *advise(const struct query *query, const struct findings *findin
         TRY(suggest_hiding(query));
     if (findings->unplaced)
         note(options, "some leaks are only in the summary; run with --leak-check=full to see where they come from");
+    if (findings->gaps & GAP_NO_LEAK_CHECK)
+        note(options, "the log shows no check for leaks; run Valgrind with --leak-check=full, and let it show them");
     if (findings->indirect > findings->leaked[LEAK_INDIRECT])
-        note(options, "some indirectly lost bytes are in no row, since only the messages of other leaks tell of them; "
-                      "run with --show-leak-kinds=all");
-    if (facts_gaps(query->facts, CONTENT_DEFECTS) & GAP_NO_LEAK_CHECK)
-        note(options, "memory was in use at exit, and was not checked for leaks; run with --leak-check=full");
+        note(options, "some indirectly lost bytes are only in the indirect_bytes of the leaks that hold them; for rows "
+                      "of their own, run with --show-leak-kinds=all");
     if (findings->several_leaked)
         TRY(find_fork(query->facts, &forked));
     if (forked)
@@ -121,19 +122,55 @@ static pk_error *advise(const struct query *query, const struct findings *findin
     return NULL;
 }
 
-static void add_findings(struct text *heading, const struct findings *findings, bool unchecked)
+/* A sanitizer reports one defect again in each process, so the rows say how many there are. */
+static pk_error *count_defects(const struct query *query, bool leaks, int64_t records, const char *noun,
+                               struct text *heading)
+{
+    AUTO(text_free) struct text plural = {0};
+    int64_t defects = records;
+    if (records)
+        TRY(db_value(query->profile->db, &defects,
+                     "SELECT sum(CASE WHEN tool THEN 1 ELSE records END) FROM " RECORDS " WHERE leak = %d AND records",
+                     leaks));
+    text_printf(&plural, "%ss", noun);
+    if (defects)
+        figure_counted(heading, defects, noun, text_string(&plural));
+    else
+        text_printf(heading, "no %s", text_string(&plural));
+    if (records > defects) {
+        text_put(heading, " in ");
+        figure_counted(heading, records, "report", "reports");
+    }
+    TRY_ALLOC(!plural.failed);
+    return NULL;
+}
+
+static pk_error *add_errors(const struct query *query, const struct findings *findings, struct text *heading)
+{
+    const char *noun = !(findings->tools & ~(unsigned)THREAD_TOOLS)          ? "thread error"
+                       : findings->tools & (THREAD_TOOLS | 1U << TOOL_UBSAN) ? "error"
+                                                                             : "memory error";
+    if (findings->errors || !findings->unrecorded)
+        TRY(count_defects(query, false, findings->errors, noun, heading));
+    if (findings->unrecorded) {
+        text_put(heading, findings->errors ? " and " : "");
+        figure_counted(heading, findings->unrecorded, "error with no record", "errors with no record");
+    }
+    return NULL;
+}
+
+static pk_error *add_leaks(const struct query *query, const struct findings *findings, struct text *heading)
 {
     const char *separator = ": ";
-    if (findings->errors)
-        figure_counted(heading, findings->errors, "memory error, ", "memory errors, ");
-    else
-        text_put(heading, "no memory errors, ");
+    if (!findings->has_leak_row && !(findings->tools & 1U << TOOL_MEMCHECK))
+        return NULL;
+    text_put(heading, ", ");
     if (findings->leaks)
-        figure_counted(heading, findings->leaks, "leak", "leaks");
+        TRY(count_defects(query, true, findings->leaks, "leak", heading));
     else
-        text_put(heading, findings->has_leak_row ? "in the leak summary"
-                          : unchecked            ? "no leak check"
-                                                 : "no leaks reported");
+        text_put(heading, findings->has_leak_row                               ? "in the leak summary"
+                          : findings->gaps & (GAP_NO_LEAK_CHECK | GAP_STOPPED) ? "no leak check"
+                                                                               : "no leaks reported");
     for (size_t kind = 0; kind < LEAK_KINDS; kind++) {
         int64_t bytes = amount_max(findings->leaked[kind], kind == LEAK_INDIRECT ? findings->indirect : 0);
         if (!bytes)
@@ -143,6 +180,7 @@ static void add_findings(struct text *heading, const struct findings *findings, 
         text_printf(heading, " %s", leak_phrases[kind]);
         separator = ", ";
     }
+    return NULL;
 }
 
 pk_error *memcheck_head(struct query *query)
@@ -150,10 +188,17 @@ pk_error *memcheck_head(struct query *query)
     struct span command = facts_text(query->facts, facts_first_input(query->facts, CONTENT_DEFECTS)->subject);
     struct text *heading = query_heading(query), *footer = &query->table->footer;
     struct findings findings;
-    TRY(memcheck_findings(query->facts, &findings));
+    TRY(add_up(query->facts, &findings));
     if (command.len && query->table->inputs.len == 1)
         text_printf(heading, "%.60s, ", command.at);
-    add_findings(heading, &findings, facts_gaps(query->facts, CONTENT_DEFECTS) & GAP_NO_LEAK_CHECK);
+    if (findings.tools) {
+        TRY(add_errors(query, &findings, heading));
+        TRY(add_leaks(query, &findings, heading));
+    } else {
+        text_put(heading, "no reports");
+    }
+    if (findings.gaps & GAP_STOPPED)
+        text_put(footer, "a process stopped at an error, so any later ones and its leaks are unknown\n");
     if (findings.allocs != UNKNOWN && findings.frees != UNKNOWN) {
         text_put(footer, "heap: ");
         figure_counted(footer, findings.allocs, "allocation, ", "allocations, ");

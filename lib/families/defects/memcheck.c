@@ -1,9 +1,9 @@
-/* A row for each of Memcheck's records, or for each function, kind or process. */
+/* A row for each defect, or for each function, kind or process. */
 #include "families/defects/defects.h"
 
 /* clang-format off */
 static const struct column columns[] = {
-    {.name = "kind", .sql = "r.kind", .unit = UNIT_TEXT, .help = "as the XML spells it"},
+    {.name = "kind", .sql = "r.kind", .unit = UNIT_TEXT, .help = "the tool's word for it; for Valgrind, as the XML spells it"},
     {.name = "message", .sql = "r.message", .unit = UNIT_TEXT, .flags = COLUMN_VERBATIM,
      .help = "the record's headline"},
     {.name = "function", .sql = "r.function", .unit = UNIT_TEXT, .flags = COLUMN_NAME,
@@ -11,7 +11,7 @@ static const struct column columns[] = {
     {.name = "file", .sql = "r.file", .unit = UNIT_TEXT, .flags = COLUMN_MOVABLE, .help = "its source file"},
     {.name = "line", .sql = "r.line", .unit = UNIT_ID, .help = "its line"},
     {.name = "occurrences", .sql = "r.occurrences", .unit = UNIT_COUNT, .label = "times",
-     .help = "times it happened; a text log says so only under -s"},
+     .help = "times it happened; Valgrind's text says so only under -s"},
     {.name = "bytes", .sql = "r.bytes", .unit = UNIT_BYTES, .flags = COLUMN_ADDS, .help = "a leak's direct bytes"},
     {.name = "blocks", .sql = "r.blocks", .unit = UNIT_COUNT, .flags = COLUMN_ADDS, .help = "a leak's blocks"},
     {.name = "pid", .sql = "r.pid", .unit = UNIT_ID, .help = "the process"},
@@ -19,6 +19,10 @@ static const struct column columns[] = {
      .help = "printed records that the row stands for"},
     {.name = "object", .sql = "r.object", .unit = UNIT_TEXT,
      .help = "the frame's executable or library, where it has no file"},
+    {.name = "tool", .sql = "r.tool", .unit = UNIT_TEXT, .otherwise = "memcheck",
+     .help = "memcheck, helgrind, drd, asan, hwasan, lsan, msan, tsan or ubsan"},
+    {.name = "indirect_bytes", .sql = "r.indirect_bytes", .unit = UNIT_BYTES, .label = "indirect", .flags = COLUMN_ADDS,
+     .help = "bytes that only a leak's blocks point to, where Memcheck finds any"},
     {.name = "stack", .sql = "r.stack", .unit = UNIT_TEXT, .help = "the main stack on one line, innermost first"},
     {.name = "stacks", .sql = "r.stacks", .unit = UNIT_TEXT, .flags = COLUMN_VERBATIM,
      .help = "every stack and note, as Valgrind prints them"},
@@ -37,8 +41,9 @@ static const struct column columns[] = {
      .help = "its command line"},
     {.name = "id", .sql = "r.id", .unit = UNIT_ID, .flags = COLUMN_PRIVATE},
     {.name = "rank", .sql = "r.rank", .unit = UNIT_ID, .flags = COLUMN_PRIVATE},
-    {.name = "amount", .sql = "coalesce(r.bytes, r.occurrences, r.records)", .unit = UNIT_COUNT,
-     .flags = COLUMN_PRIVATE},
+    {.name = "amount", .sql = "coalesce(r.bytes + ifnull(r.rowless_bytes, 0), r.occurrences, r.records)",
+     .unit = UNIT_COUNT, .flags = COLUMN_PRIVATE},
+    {.name = "lost", .sql = "r.bytes + ifnull(r.indirect_bytes, 0)", .unit = UNIT_BYTES, .flags = COLUMN_PRIVATE},
     {.name = "name", .sql = "r.kind", .unit = UNIT_TEXT, .flags = COLUMN_PRIVATE | COLUMN_NAME},
     {.name = "where", .unit = UNIT_TEXT, .flags = COLUMN_PRIVATE},
 };
@@ -46,20 +51,21 @@ static const struct column columns[] = {
 /* A sum of occurrences is known only if each record's is. */
 #define GROUPED_BY(key)                                                                                                \
     "(SELECT run, min(id) id, " key ", min(rank) rank, sum(records) records, sum(bytes) bytes, sum(blocks) blocks, "   \
-    "CASE WHEN NOT max(records AND occurrences IS NULL) THEN sum(occurrences) END occurrences FROM record "            \
-    "GROUP BY run, " key ") r"
+    "CASE WHEN NOT max(records AND occurrences IS NULL) THEN sum(occurrences) END occurrences, "                       \
+    "sum(indirect_bytes) indirect_bytes, sum(rowless_bytes) rowless_bytes FROM " RECORDS " GROUP BY run, " key ") r"
 
-#define WORST_FIRST "rank:asc,bytes,occurrences"
+#define WORST_FIRST "rank:asc,lost,occurrences"
 
 static const struct grouping groupings[] = {
-    {.from = "record r", .shown = "kind message function file line occurrences bytes blocks pid",
-     .extra = "records object stack stacks id rank amount where", .screen = "occurrences bytes blocks kind where",
+    {.from = RECORDS " r", .shown = "kind message function file line occurrences bytes blocks pid",
+     .extra = "records object tool indirect_bytes stack stacks id rank lost amount where",
+     .screen = "occurrences bytes indirect_bytes blocks kind where",
      .sort = WORST_FIRST, .rule.name = "kind function file", .rule.value = "amount", .sql_view = "memcheck"},
     {.key = "function", .from = GROUPED_BY("function, file"), .shown = "function file records occurrences bytes blocks",
-     .extra = "rank amount", .screen = "records occurrences bytes blocks file function",
+     .extra = "indirect_bytes rank lost amount", .screen = "records occurrences bytes indirect_bytes blocks file function",
      .sort = WORST_FIRST ",function", .rule.name = "function file", .rule.value = "amount"},
     {.key = "kind", .from = GROUPED_BY("kind"), .shown = "kind records occurrences bytes blocks",
-     .extra = "rank amount name",
+     .extra = "indirect_bytes rank lost amount name",
      .screen = "records occurrences bytes blocks kind", .sort = WORST_FIRST ",kind",
      .rule.name = "kind", .rule.value = "amount"},
     {.key = "process", .from = "process r", .parts = PART_PROCESSES,
@@ -81,8 +87,10 @@ static struct span unit_of(const pk_table *table, const struct row *row)
 
 const struct view memcheck_view = {
     .name = "memcheck",
-    .summary = "Memcheck's errors and leaks, at the lines to fix",
+    .alias = "defects",
+    .summary = "errors, leaks and races, at the lines to fix",
     .examples = "memcheck memcheck.log\n"
+                "defects logcat.txt --debug-dir app/build\n"
                 "memcheck memcheck.xml --hide '^xmalloc$'\n"
                 "memcheck memcheck.log --fail-if 'bytes > 0'",
     .options = "hide",

@@ -1,4 +1,4 @@
-/* Memcheck's records for a person: each at its place, and under it each of its stacks on one line. */
+/* Defects for a person: each at its place, and under it each of its stacks on one line. */
 #include "query/screen.h"
 #include "families/defects/defects.h"
 #include "table/names.h"
@@ -6,6 +6,7 @@
 struct layout {
     pk_table *table;
     const struct facts *facts;
+    bool full_paths;
     row_vec rows;
     struct cell *brief_names; /* by item; unknown until one is needed */
     struct text line;
@@ -24,8 +25,8 @@ static void set_place(struct layout *layout, struct row *row)
     const pk_table *table = layout->table;
     struct cell function = table_get(table, row, "function"), file = table_get(table, row, "file"),
                 line = table_get(table, row, "line");
-    text_add(&layout->line,
-             file.type == PK_TEXT ? cell_span(file) : span_base_name(cell_span(table_get(table, row, "object"))));
+    struct span path = cell_span(file.type == PK_TEXT ? file : table_get(table, row, "object"));
+    text_add(&layout->line, layout->full_paths ? path : span_base_name(path));
     if (file.type == PK_TEXT && line.type == PK_INTEGER) {
         text_char(&layout->line, ':');
         text_integer(&layout->line, line.integer);
@@ -60,11 +61,13 @@ static void add_stacks(struct layout *layout, uint32_t node)
         if (facts_text(facts, use->caption).len)
             screen_row(layout->table, &layout->rows, ROW_DETAIL, cell_text(facts_text(facts, use->caption)));
         for (uint32_t id = use->stack; id; id = facts->stacks.at[id].parent) {
+            if (!facts->items.at[facts->stacks.at[id].item].name) /* UBSan's place, which the row shows */
+                continue;
             text_separate(&layout->line, " < ");
             add_frame(layout, &facts->stacks.at[id]);
         }
         struct row *detail =
-            use->stack ? screen_row(layout->table, &layout->rows, ROW_DETAIL, take_line(layout)) : NULL;
+            layout->line.len ? screen_row(layout->table, &layout->rows, ROW_DETAIL, take_line(layout)) : NULL;
         if (detail)
             detail->prefix = "  ";
     }
@@ -91,11 +94,12 @@ static void lay_out_records(struct layout *layout, const struct grouping *groupi
         set_place(layout, row);
         reword_leak(table, row);
     }
-    screen_columns(table, several_pids ? "occurrences bytes blocks pid kind where" : grouping->screen, top);
+    screen_columns(table, several_pids ? "occurrences bytes indirect_bytes blocks pid kind where" : grouping->screen,
+                   top);
     for (size_t i = 0; i < top; i++) {
         struct row *row = table->rows.at[i];
         table_keep_row(table, &layout->rows, row);
-        if (table_get(table, row, "bytes").type == PK_UNKNOWN)
+        if (table_get(table, row, "bytes").type == PK_UNKNOWN && table_get(table, row, "function").type == PK_TEXT)
             screen_row(table, &layout->rows, ROW_DETAIL, table_get(table, row, "message"));
         add_stacks(layout, (uint32_t)table_get(table, row, "id").integer);
     }
@@ -115,7 +119,9 @@ pk_error *memcheck_lay_out(struct query *query)
         return NULL;
     }
     AUTO(arena_free) struct arena arena = {0};
-    struct layout layout = {query->table, query->facts,
+    struct layout layout = {.table = query->table,
+                            .facts = query->facts,
+                            .full_paths = options->full_names,
                             .brief_names = arena_array(&arena, query->facts->items.len, struct cell)};
     TRY_ALLOC(layout.brief_names);
     bool shortens = options->width && !options->all && options->top == NOT_GIVEN && query->top > SCREEN_RECORDS + 3;

@@ -1,6 +1,6 @@
 /* Which frames are not the user's. Where the C library has debug information, Memcheck's text gives only a function
  * and a bare file name; so its usual functions and files are listed here. --hide is for any that are missing. */
-#include "formats/memcheck/records.h"
+#include "formats/defects/record.h"
 
 /* These call none of the user's code, so whatever is under them is the library's too, however it is named. Streams
  * and printf() are not among them, since they take callbacks. */
@@ -18,7 +18,13 @@ static const char library_functions[] =
     "lstat access unlink mmap munmap poll select epoll_ctl epoll_wait socket bind connect accept send sendto sendmsg "
     "recv recvfrom recvmsg setsockopt scandir glob qsort qsort_r msort_with_tmp bsearch strtok strtok_r getenv dlopen "
     "dlsym dlerror exit syscall execve sigaction clone clone3 start_thread pthread_once allocate_dtv allocate_stack "
-    "call_init buffered_vfprintf outstring_func new_do_write strlen strcpy strcmp memcpy";
+    "call_init buffered_vfprintf outstring_func new_do_write strlen strcpy strcmp memcpy "
+    "abort raise _start create_thread usleep nanosleep clock_nanosleep";
+
+/* Without a source, these are the C library's or a sanitizer's, even where they lie in the program itself. */
+static const char sourceless_functions[] =
+    "malloc calloc realloc free aligned_alloc posix_memalign memalign valloc pvalloc memmove memset memcmp memchr bcmp "
+    "strncpy strcat strncat strncmp strnlen strchr strrchr strstr strcasecmp strncasecmp pthread_join pthread_detach";
 
 static const char library_files[] =
     "fileops.c genops.c filedoalloc.c iofopen.c iofclose.c iogetdelim.c iogetline.c iofgets.c ioputs.c iofputs.c "
@@ -37,14 +43,24 @@ static const char library_headers[] =
     "refwrap.h std_abs.h std_function.h std_mutex.h std_thread.h stream_iterator.h streambuf_iterator.h "
     "string_conversions.h unique_lock.h unique_ptr.h unordered_map.h unordered_set.h";
 
+/* The files that code is most often inlined from, of Rust's standard library. */
+static const char rust_files[] =
+    "mod.rs alloc.rs raw_vec.rs boxed.rs string.rs rc.rs sync.rs slice.rs str.rs borrow.rs fmt.rs num.rs macros.rs "
+    "option.rs result.rs function.rs iterator.rs collect.rs map.rs raw.rs node.rs range.rs non_null.rs mut_ptr.rs "
+    "const_ptr.rs intrinsics.rs unix.rs rt.rs panic.rs panicking.rs spec_extend.rs spec_from_elem.rs spec_from_iter.rs "
+    "spec_from_iter_nested.rs in_place_collect.rs";
+
 static bool is_system_object(struct span object)
 {
-    static const char *const folders[] = {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/", "/system/lib", "/apex/"};
+    static const char *const folders[] = {"/lib/",       "/lib64/",      "/usr/lib/", "/usr/lib64/",
+                                          "/system/lib", "/system/bin/", "/apex/",    "/System/Library/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (span_starts(object, folders[i]))
             return true;
     object = span_base_name(object);
-    return span_starts(object, "libc.so") || span_starts(object, "libstdc++") || span_starts(object, "libc++");
+    return span_starts(object, "libc.so") || span_starts(object, "libstdc++") || span_starts(object, "libc++") ||
+           span_starts(object, "libpthread") || span_starts(object, "ld-linux") || span_starts(object, "libsystem_") ||
+           span_is(object, "dyld") || span_starts(object, "dyld+");
 }
 
 /* The qualified name, without the return type that a template's has before it. */
@@ -54,7 +70,7 @@ static struct span qualified_name(struct span function)
     for (size_t i = 0; i < function.len && (depth || function.at[i] != '('); i++) {
         depth += function.at[i] == '<';
         depth -= function.at[i] == '>' && depth;
-        if (function.at[i] == ' ' && !depth && !span_ends((struct span){function.at, i}, "operator"))
+        if (function.at[i] == ' ' && !depth && !span_ends((struct span){.at = function.at, .len = i}, "operator"))
             start = i + 1;
     }
     return span_from(function, start);
@@ -81,7 +97,7 @@ static bool is_library_file(struct span path)
 {
     struct span file = span_base_name(path);
     if (span_among(file, library_files) || span_starts(file, "dl-") || span_starts(path, "/usr/include/") ||
-        span_find(path, "/include/c++/"))
+        span_find(path, "/include/c++/") || span_find(path, "sysdeps/") || span_starts(path, "bionic/libc/"))
         return true;
     /* --fullpath-after= shows that a header is not the system's. */
     return (!span_starts(path, "/") || span_find(path, "/usr/include/")) &&
@@ -93,25 +109,73 @@ static bool is_library_file(struct span path)
  * that is named after them as Android's are. Of the reserved names, two stand for the user's initialisers. */
 static bool is_library_name(struct span name, struct span file)
 {
-    if (starts_with_any(name, "std:: __ _IO_ _dl_ _nl_ _itoa _M_ _S_"))
+    if (starts_with_any(name, "std:: __ _IO_ _dl_ _nl_ _itoa _M_ _S_ _gfortran_ kfun:kotlin."))
         return !starts_with_any(name, "__static_initialization __cxx_global_var_init");
+    if (!file.len && (span_among(name, sourceless_functions) || span_starts(name, "operator new") ||
+                      span_starts(name, "operator delete")))
+        return true;
     return (!file.len || span_ends(file, ".c") || span_ends(file, ".S") || span_equal(span_until(&file, '.'), name)) &&
            (span_among(name, sealed_functions) || span_among(name, library_functions));
 }
 
-uint32_t frame_flags(struct frame_text frame)
+static bool is_rust_library_path(struct span path)
 {
-    struct span file = span_base_name(frame.file), version = qualified_name(frame.function),
+    return span_starts(path, "/rustc/") || span_starts(path, "/rust/deps/") || span_find(path, "/rustlib/src/") ||
+           span_starts(path, "library/");
+}
+
+/* Of "<T as Trait>::f", the type decides; and the trait, if the type has no path, as u8 has none. */
+static bool is_rust_library_name(struct span name)
+{
+    static const char crates[] = "alloc:: core:: std:: hashbrown::";
+    if (!span_take(&name, "<"))
+        return starts_with_any(name, crates);
+    const char *trait = span_find(name, " as ");
+    struct span type = trait ? span_between(name.at, trait) : name;
+    return starts_with_any(type, crates) ||
+           (trait && !span_find(type, "::") &&
+            starts_with_any(span_between(trait + strlen(" as "), span_end(name)), crates));
+}
+
+/* A path decides, where there is one. Otherwise a name does, but an inlined function has only its bare one. */
+static bool is_rust_library(const struct frame_text *frame)
+{
+    struct span name = frame->function, bare = span_until(&name, '<');
+    if (frame->file.len && !span_ends(frame->file, ".rs"))
+        return false;
+    if (frame->directory.len || span_find(frame->file, "/"))
+        return is_rust_library_path(frame->directory.len ? frame->directory : frame->file) ||
+               is_rust_library_path(frame->file);
+    if (!frame->file.len && span_find(frame->function, "(") && !span_starts(frame->function, "<"))
+        return false; /* C++, which may have a namespace `core` too */
+    return is_rust_library_name(frame->function) ||
+           (bare.len && !span_find(bare, "::") && span_among(frame->file, rust_files));
+}
+
+static bool is_tools_own(const struct frame_text *frame, struct span name)
+{
+    struct span file = span_base_name(frame->file), object = span_base_name(frame->object);
+    return starts_with_any(file, "vg_replace_ mc_replace_strmem.c hg_intercepts.c") ||
+           (span_starts(file, "drd_") && span_ends(file, "_intercepts.c")) ||
+           starts_with_any(object, "vgpreload_ libclang_rt. libasan. libhwasan. liblsan. libtsan. libubsan.") ||
+           span_find(frame->file, "libsanitizer/") || span_find(frame->file, "compiler-rt/lib/") ||
+           starts_with_any(name,
+                           "__interceptor_ ___interceptor_ __sanitizer __asan __hwasan __lsan __msan __tsan __ubsan");
+}
+
+uint32_t frame_flags(const struct frame_text *frame)
+{
+    struct span file = span_base_name(frame->file), version = qualified_name(frame->function),
                 name = span_until(&version, '@');
-    if (span_starts(file, "vg_replace_") || span_is(file, "mc_replace_strmem.c") ||
-        span_find(frame.object, "vgpreload_"))
+    bool is_unnamed = !name.len || span_is(name, "???");
+    if (is_tools_own(frame, name))
         return ITEM_OVERHEAD;
-    bool is_library = is_library_name(name, file) || is_library_file(frame.file) ||
-                      span_is(frame.function, "(below main)") || (span_is(name, "???") && !frame.object.len) ||
-                      (!file.len && is_system_object(frame.object));
+    bool is_library = is_library_name(name, file) || is_library_file(frame->file) || is_rust_library(frame) ||
+                      span_is(frame->function, "(below main)") || (is_unnamed && !frame->object.len) ||
+                      (!file.len && is_system_object(frame->object));
     if (!is_library)
         return 0;
-    if (!file.len || span_is(name, "???") || span_starts(name, "__restore"))
+    if (!file.len || is_unnamed || span_starts(name, "__restore"))
         return ITEM_LIBRARY | ITEM_GATEWAY;
     /* The name alone is too little to disown other frames by. */
     bool is_sure = version.len || span_among(file, library_files) || span_equal(span_until(&file, '.'), name);
