@@ -103,11 +103,11 @@ TEST(cut_xml_keeps_its_whole_records)
 
 TEST(another_tools_output_is_refused_by_name)
 {
-    put("text", "==7== Helgrind, a thread error detector\n==7== Command: ./a\n==7== \n==7== ERROR SUMMARY: 0 errors "
+    put("text", "==7== Massif, a heap profiler\n==7== Command: ./a\n==7== \n==7== ERROR SUMMARY: 0 errors "
                 "from 0 contexts (suppressed: 0 from 0)\n");
-    assert_has(refusal(PK_ERROR_INPUT, "memcheck text"), "Helgrind");
-    put("xml", replace(slurp(WORDS "memcheck.xml", NULL), ">memcheck<", ">drd<"));
-    assert_has(refusal(PK_ERROR_INPUT, "memcheck xml"), "DRD");
+    assert_has(refusal(PK_ERROR_INPUT, "memcheck text"), "Massif");
+    put("xml", replace(slurp(WORDS "memcheck.xml", NULL), ">memcheck<", ">exp-bbv<"));
+    assert_has(refusal(PK_ERROR_INPUT, "memcheck xml"), "another tool");
 }
 
 TEST(xml_loads_no_external_entity)

@@ -82,9 +82,10 @@ TEST(leaks_that_were_not_looked_for_are_not_gone)
 {
     put_unchecked("new");
     view("diff " WORDS "memcheck.log --to new");
-    assert_has(notes(), "only some of the runs");
+    assert_has(notes(), "may only be hidden");
     refusal(PK_ERROR_INPUT, "diff " WORDS "memcheck.log --to new --fail-if='change > 0'");
-    assert_null(pk_table_tripped(view("diff new --to new --fail-if='change > 0'")));
+    refusal(PK_ERROR_INPUT, "diff new --to new --fail-if='change > 0'");
+    assert_null(pk_table_tripped(view("diff new --to new --fail-if=\"change > 0 AND unit != 'bytes'\"")));
 }
 
 TEST(every_leak_check_counts_among_a_processs_errors)

@@ -234,6 +234,8 @@ static void take_options(struct document *document, struct process *process, con
             set_gap(process, GAP_NO_REACHABLE_BLOCKS, !is_on);
         } else if (span_is(name, "--undef-value-errors")) {
             set_gap(process, GAP_NO_UNINITIALISED, !is_on);
+        } else if (span_is(name, "--errors-for-leak-kinds")) {
+            process->counts_other_leaks = true;
         } else if (span_is(name, "--error-limit")) {
             document->has_no_limit = !is_on;
         } else if (span_is(name, "--exit-on-first-error")) {

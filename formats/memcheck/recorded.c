@@ -19,7 +19,7 @@ int64_t unrecorded_errors(const struct process *process, const struct recorded *
     if (process->may_inherit)
         return 0;
     int64_t stated = FIGURE(process, METRIC_CONTEXTS);
-    if (stated == UNKNOWN || process->unmatched_contexts)
+    if (stated == UNKNOWN || process->unmatched_contexts || process->counts_other_leaks)
         return process->unmatched_contexts;
     int64_t excess = stated - (sums->contexts - sums->contexts_before_exec) - process_leak_errors(process);
     /* --errors-for-leak-kinds can add either of the other kinds. */

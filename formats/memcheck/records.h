@@ -18,6 +18,7 @@ struct process {
     int64_t unmatched_contexts;             /* in <errorcounts>, with no <error> */
     uint32_t gaps;                          /* what its options left unchecked */
     bool has_heap_summary, lists_no_leaks;  /* the second is --leak-check=summary, which counts none as an error */
+    bool counts_other_leaks;                /* as errors, by its options */
     bool counts_inherited;                  /* its Valgrind counts a descriptor that it inherited as an error */
     bool check_closed;
     bool checked_again; /* a check that had records was replaced */

@@ -246,7 +246,7 @@ struct span find_explanation(struct span line)
         {.phrase = "Cause: "},
         {.phrase = "The signal is caused"},
         {.phrase = "Uninitialized value was"},
-        {.phrase = ": note: ", .words = 1},
+        {.phrase = "note: "},
     };
     line = span_trim(line);
     const char *variable = span_find(line, " <== Memory access");

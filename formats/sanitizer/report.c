@@ -149,6 +149,9 @@ static void explain(struct builder *builder, struct writer *writer, struct span 
         writer->has_caption = true;
         writer->next_frame = 0;
     } else if (writer->lines <= LINES_BEFORE_STACK) {
+        const char *address = span_find(explanation, " at 0x");
+        if (address && writer->report == MARKER_ERROR) /* the headline has it */
+            explanation = span_between(explanation.at, address);
         span_take_end(&explanation, ":");
         draft_extend_headline(builder, &writer->draft, "; ", explanation);
     }
@@ -162,7 +165,8 @@ bool report_text(struct log *log, struct sanitizer *sanitizer, struct writer *wr
         return false;
     if (writer->report == MARKER_LEAK_CHECK)
         return leak_text(log, sanitizer, writer, line);
-    if (writer->report == MARKER_UNDEFINED && (writer->has_stack || writer->lines > 1))
+    if (writer->report == MARKER_UNDEFINED &&
+        (writer->has_stack || writer->lines > 1 || span_ends(line, "points here")))
         return false;
     /* Under print_summary=0, these are what ends a report. */
     if (writer->report == MARKER_WARNING ? writer->has_stack && span_ends(line, "==================")

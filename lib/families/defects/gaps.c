@@ -12,10 +12,12 @@ static bool lacks_leak_check(const struct facts *facts, uint32_t process)
     return !checked && facts_cost(facts, process, METRIC_IN_USE).total > 0;
 }
 
-static bool lacks_occurrences(const struct facts *facts, uint32_t record)
+static uint32_t gaps_of_record(const struct facts *facts, uint32_t record)
 {
-    return amount_or_zero(facts_cost(facts, record, METRIC_CONTEXTS).total) &&
-           !facts_find_cost(facts, record, METRIC_OCCURRENCES);
+    enum leak_kind leak = record_leak(facts, record);
+    if (amount_or_zero(facts_cost(facts, record, METRIC_CONTEXTS).total))
+        return facts_find_cost(facts, record, METRIC_OCCURRENCES) ? 0 : GAP_NO_OCCURRENCES;
+    return leak == LEAK_DEFINITE ? GAP_UNPLACED_LEAKS : 0;
 }
 
 /* A forked child's own file counts its parent's errors too, so this waits until every file has been read. */
@@ -44,12 +46,19 @@ static void find_unrecorded_errors(struct builder *builder)
 void defects_find_gaps(struct builder *builder)
 {
     const struct facts *facts = builder_facts(builder);
+    unsigned tools = 0;
     find_unrecorded_errors(builder);
     FOR_IDS (node, facts->nodes) {
         uint32_t kind = node_item(facts, node)->kind, input = facts->nodes.at[node].input;
         if (kind == ITEM_PROCESS && lacks_leak_check(facts, node))
             builder_gap(builder, input, GAP_NO_LEAK_CHECK);
-        else if (kind == ITEM_RECORD && lacks_occurrences(facts, node))
-            builder_gap(builder, input, GAP_NO_OCCURRENCES);
+        else if (kind == ITEM_RECORD)
+            builder_gap(builder, input, gaps_of_record(facts, node));
+        if (kind == ITEM_PROCESS)
+            tools |= 1U << node_tool(facts, node);
     }
+    /* TSan shows itself only by its reports, in a log that may hold the clean runs of other sanitizers. */
+    if (tools && !(tools & ~(1U << TOOL_HELGRIND | 1U << TOOL_DRD)))
+        FOR_IDS (input, facts->inputs)
+            builder_gap(builder, input, facts->inputs.at[input].contents & CONTENT_DEFECTS ? GAP_THREADS_ONLY : 0);
 }

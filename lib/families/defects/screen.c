@@ -41,7 +41,10 @@ static void add_frame(struct layout *layout, const struct stack *frame)
     const struct item *item = &layout->facts->items.at[frame->item];
     struct cell *name = &layout->brief_names[frame->item];
     size_t start = layout->line.len;
-    if (name->type == PK_TEXT) {
+    struct span object = span_base_name(facts_text(layout->facts, item->object));
+    if (!item->file && !item->flags && span_find(object, "+0x")) { /* it has no symbol, and is the user's to look up */
+        text_add(&layout->line, object);
+    } else if (name->type == PK_TEXT) {
         text_add(&layout->line, cell_span(*name));
     } else {
         name_brief(&layout->line, facts_text(layout->facts, item->name));
@@ -51,6 +54,12 @@ static void add_frame(struct layout *layout, const struct stack *frame)
         text_char(&layout->line, ':');
         text_integer(&layout->line, frame->line);
     }
+}
+
+/* Valgrind leaves out what calls main(), and the sanitizers do not. */
+static bool is_start_up(const struct facts *facts, uint32_t frame)
+{
+    return span_starts(facts_text(facts, facts->items.at[facts->stacks.at[frame].item].name), "__libc_start_");
 }
 
 static void add_stacks(struct layout *layout, uint32_t node)
@@ -65,6 +74,8 @@ static void add_stacks(struct layout *layout, uint32_t node)
                 continue;
             text_separate(&layout->line, " < ");
             add_frame(layout, &facts->stacks.at[id]);
+            if (is_start_up(facts, facts->stacks.at[id].parent))
+                break;
         }
         struct row *detail =
             layout->line.len ? screen_row(layout->table, &layout->rows, ROW_DETAIL, take_line(layout)) : NULL;
