@@ -25,6 +25,7 @@ const struct format formats[FORMATS] = {
                               .usual_directory = "build/reports/kotlin-build",
                               .is_last_resort = true},
     [FORMAT_MEMCHECK] = {.name = "memcheck", .contents = CONTENT_DEFECTS, .may_be_empty = true},
+    [FORMAT_SANITIZER] = {.name = "sanitizer", .contents = CONTENT_DEFECTS, .may_be_empty = true},
     [FORMAT_KOTLIN] = {.name = "kotlin", .contents = CONTENT_SIZE, .comes_in_numbers = true},
     [FORMAT_KLIB] = {.name = "klib", .contents = CONTENT_SIZE, .comes_in_numbers = true},
     [FORMAT_PERF] = {.name = "perf", .contents = CONTENT_PROFILE, .has_times = true},

@@ -2,12 +2,28 @@
 
 #include "io/prefix.h"
 
-extern const struct dialect phases_dialect, llvm_dialect, memcheck_dialect, gcc_dialect, json_timers_dialect,
-    gprof_dialect, kotlin_perf_dialect;
+/* clang-format off */
+extern const struct dialect phases_dialect;
+extern const struct dialect llvm_dialect;
+extern const struct dialect sanitizer_dialect;
+extern const struct dialect memcheck_dialect;
+extern const struct dialect gcc_dialect;
+extern const struct dialect json_timers_dialect;
+extern const struct dialect gprof_dialect;
+extern const struct dialect kotlin_perf_dialect;
 
-static const struct dialect *const dialects[] = {&phases_dialect,     &llvm_dialect,        &memcheck_dialect,
-                                                 &gcc_dialect,        &json_timers_dialect, &gprof_dialect,
-                                                 &kotlin_perf_dialect};
+/* A line goes to the first that takes it. */
+static const struct dialect *const dialects[] = {
+    &phases_dialect,
+    &llvm_dialect,
+    &sanitizer_dialect,
+    &memcheck_dialect,
+    &gcc_dialect,
+    &json_timers_dialect,
+    &gprof_dialect,
+    &kotlin_perf_dialect,
+};
+/* clang-format on */
 
 struct reader_state {
     struct log log;
@@ -167,7 +183,9 @@ static enum bid log_bid(const struct peek *peek)
     return peek->text.len ? BID_FALLBACK : BID_NONE;
 }
 
-const struct reader log_reader = {FORMAT_BIT(FORMAT_PHASES) | FORMAT_BIT(FORMAT_LLVM) | FORMAT_BIT(FORMAT_GCC) |
-                                      FORMAT_BIT(FORMAT_MEMCHECK) | FORMAT_BIT(FORMAT_GPROF) |
-                                      FORMAT_BIT(FORMAT_KOTLIN_REPORT),
-                                  .bid = log_bid, .read = log_read};
+const struct reader log_reader = {.formats = FORMAT_BIT(FORMAT_PHASES) | FORMAT_BIT(FORMAT_LLVM) |
+                                             FORMAT_BIT(FORMAT_GCC) | FORMAT_BIT(FORMAT_MEMCHECK) |
+                                             FORMAT_BIT(FORMAT_SANITIZER) | FORMAT_BIT(FORMAT_GPROF) |
+                                             FORMAT_BIT(FORMAT_KOTLIN_REPORT),
+                                  .bid = log_bid,
+                                  .read = log_read};

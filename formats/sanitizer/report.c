@@ -37,7 +37,8 @@ static void end_record(struct builder *builder, struct sanitizer *sanitizer, str
     writer->has_record = false;
 }
 
-void report_start(struct log *log, struct sanitizer *sanitizer, struct writer *writer, const struct marker *headline)
+void sanitizer_report_start(struct log *log, struct sanitizer *sanitizer, struct writer *writer,
+                            const struct marker *headline)
 {
     struct builder *builder = log->builder;
     writer->report = headline->kind;

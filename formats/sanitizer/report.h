@@ -46,7 +46,8 @@ struct sanitizer {
 };
 
 /* Starts a report. The one before it must have ended. */
-void report_start(struct log *log, struct sanitizer *sanitizer, struct writer *writer, const struct marker *headline);
+void sanitizer_report_start(struct log *log, struct sanitizer *sanitizer, struct writer *writer,
+                            const struct marker *headline);
 
 /* These take a line of the open report. The second returns whether it was surely the report's. */
 void report_frame(struct log *log, struct sanitizer *sanitizer, struct writer *writer, const struct frame_line *line);

@@ -57,7 +57,7 @@ static void take_headline(struct log *log, struct sanitizer *sanitizer, struct w
         count_report(sanitizer, process_of(sanitizer, writer), headline);
     if (in_crash_dump)
         set_stopped(sanitizer, writer, true);
-    report_start(log, sanitizer, writer, headline);
+    sanitizer_report_start(log, sanitizer, writer, headline);
     if (headline->kind == MARKER_MINIMAL)
         report_end(log, sanitizer, writer, NULL);
 }

@@ -61,7 +61,8 @@ static pk_error *check_commands(const struct pairing *pairing)
 
 pk_error *diff_check_sides(const struct pairing *pairing, const char **undecided)
 {
-    static const enum gap gaps[] = {GAP_FAILED, GAP_STOPPED, GAP_NO_LEAK_CHECK};
+    static const enum gap gaps[] = {GAP_FAILED, GAP_STOPPED, GAP_NO_LEAK_CHECK, GAP_NO_UNINITIALISED,
+                                    GAP_NO_POSSIBLE_LEAKS};
     TRY(check_files(pairing, undecided));
     TRY(check_commands(pairing));
     for (size_t i = 0; i < COUNT_OF(gaps); i++)

@@ -24,6 +24,16 @@ const char *gap_reason(enum gap gap)
     case GAP_NO_OCCURRENCES:
         return "does not say how often each error happened; gate on records, or run Valgrind with -s, which counts all "
                "but those before an exec";
+    case GAP_NO_UNINITIALISED:
+        return "is of a run that did not check for uninitialised values; run it without --undef-value-errors=no";
+    case GAP_NO_POSSIBLE_LEAKS:
+        return "leaves out the blocks that are possibly lost; run it with --show-leak-kinds=definite,possible";
+    case GAP_NO_REACHABLE_BLOCKS:
+        return "leaves out the blocks that are still reachable; run it with --show-leak-kinds=all";
+    case GAP_UNPLACED_LEAKS:
+        return "has leaks with no stack; run it with --leak-check=full, or gate on bytes alone";
+    case GAP_THREADS_ONLY:
+        return "is of a tool that checks threads and not memory; run Memcheck or ASan too";
     default:
         return "is incomplete; record it again";
     }

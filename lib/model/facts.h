@@ -26,6 +26,14 @@ enum gap {
     GAP_NO_LEAK_CHECK = 1 << 19,
     GAP_NO_OCCURRENCES = 1 << 20, /* it does not say how often each error happened */
     GAP_EMPTY = 1 << 21,
+    GAP_NO_UNINITIALISED = 1 << 26,  /* uses of uninitialised values were not checked */
+    GAP_NO_POSSIBLE_LEAKS = 1 << 27, /* leaks were checked, but this kind and the next are in no record or summary */
+    GAP_NO_REACHABLE_BLOCKS = 1 << 28,
+    GAP_UNPLACED_LEAKS = 1 << 29, /* some are only in a summary */
+    GAP_THREADS_ONLY = 1 << 30,   /* no tool checked memory */
+
+    /* These come with a tool's defaults, so they count only where a view finds that the gate is aimed at them. */
+    GAPS_BY_DEFAULT = GAP_NO_REACHABLE_BLOCKS | GAP_UNPLACED_LEAKS | GAP_THREADS_ONLY,
     GAPS_OF_DAMAGE = GAP_UNREAD | GAP_CONTRADICTION,
     GAPS_ALL = GAP_UNREAD | 0x7FFF0000,
 };
@@ -160,7 +168,9 @@ struct cost {
 
 enum attribute_key {
     ATTRIBUTE_OUTCOME = 1,
-    ATTRIBUTE_PARENT, /* a process's parent's PID; empty if its file shows it as a forked copy of some other */
+    ATTRIBUTE_PARENT,          /* a process's parent's PID; empty if its file shows it as a forked copy of some other */
+    ATTRIBUTE_TOOL = 10,       /* that checked a process or found a defect, unless it is Memcheck */
+    ATTRIBUTE_UNRECORDED = 11, /* how many distinct errors a process counts, of which its file has no record */
 };
 
 struct attribute {

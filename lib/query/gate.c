@@ -111,7 +111,7 @@ static pk_error *check_gaps(const pk_table *table, const pk_options *options, ga
 {
     for (uint32_t gap = 1; gap; gap <<= 1) {
         const char *path = table_find_gap(table, gap), *advice = "";
-        bool matters = true;
+        bool matters = !(gap & GAPS_BY_DEFAULT);
         if (path && test)
             TRY(test(table, options, gap, &matters, &advice));
         if (path && matters)

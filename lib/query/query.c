@@ -115,6 +115,8 @@ static pk_error *fetch(struct query *query, const char *sql)
                 row->cells[i] = cell_text(facts_text(query->facts, (text_id)sqlite3_value_int64(value)));
             else if (type == SQLITE_INTEGER)
                 row->cells[i] = cell_integer(sqlite3_value_int64(value));
+            else if (table->columns.at[i].otherwise)
+                row->cells[i] = cell_text(span_of(table->columns.at[i].otherwise));
         }
     }
     return error;

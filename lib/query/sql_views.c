@@ -26,7 +26,10 @@ void sql_add_select(struct text *sql, const struct view *view, const struct grou
     for (struct span rest = span_of(columns), name; (name = take_listed(&rest)).len;) {
         const struct column *column = view_column(view, name);
         text_printf(&inner, ", %s AS \"%s\"", column->sql ? column->sql : "NULL", column->name);
-        if (column->unit == UNIT_TEXT)
+        if (column->otherwise)
+            text_printf(sql, ", ifnull(" TEXT_OF("\"%s\"") ", '%s') AS \"%s\"", column->name, column->otherwise,
+                        column->name);
+        else if (column->unit == UNIT_TEXT)
             text_printf(sql, ", " TEXT_OF("\"%s\"") " AS \"%s\"", column->name, column->name);
         else
             text_printf(sql, ", \"%s\"", column->name);

@@ -38,7 +38,8 @@ struct column {
     const char *label; /* on a screen, if not the name */
     unsigned flags;
     const char *help;
-    const char *csv_name; /* if not the name */
+    const char *csv_name;  /* if not the name */
+    const char *otherwise; /* the text of a cell for which `sql` gives none */
 };
 
 struct cell {
