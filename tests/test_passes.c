@@ -1,4 +1,4 @@
-/* The timers of LLVM and GCC, and clang's traces. */
+/* The timers of LLVM, GCC and rustc. */
 #include "support/support.h"
 
 #define PASSES "Pass execution timing report"
@@ -39,7 +39,7 @@ TEST(reports_are_kept_apart_with_the_passes_first)
     assert_rows(passes_of(log, ""), "name|count|wall_s|percent", "GVN|2|3|75\nDCE|1|1|25\nAA|1|9|100\n");
     put("small", timer_table(PASSES, "GVN=1"));
     assert_rows(view("passes in small --by=input --where=\"report LIKE 'Pass%%'\""), "input|wall_s|percent",
-                "in|4|80\nsmall|1|20\n");
+                "b.c|4|80\nsmall|1|20\n");
 }
 
 TEST(wrappers_have_no_share)
@@ -118,36 +118,108 @@ TEST(recorded_gcc_reports)
     assert_string_equal(warnings(), "");
 }
 
-static char *trace(int scale)
+static char *gcc_table(int parsing, int generating)
 {
-    return replace(format("{'traceEvents':[{'ph':'b','id':0,'tid':1,'ts':100,'name':'Source','args':{'detail':'a.h'}},"
-                          "{'ph':'e','id':0,'tid':1,'ts':%d,'name':'Source'},{'name':'Source','ph':'X','tid':1,'ts':"
-                          "200,'dur':%d,'args':{'detail':'b.h'}},"
-                          "{'ph':'X','tid':1,'ts':0,'dur':%d,'name':'ExecuteCompiler'},{'ph':'X','tid':2,'ts':0,'dur':%"
-                          "d,'name':'Total ExecuteCompiler','args':{'count':1}},"
-                          "{'ph':'X','tid':3,'ts':0,'dur':%d,'name':'Total "
-                          "Source','args':{'count':4}},{'ph':'M','name':'process_name','args':{'name':'clang'}}],"
-                          "'beginningOfTime':1}\n",
-                          100 + 300000 * scale, 100000 * scale, 1000000 * scale, 1000000 * scale, 400000 * scale),
-                   "'", "\"");
+    return format("\nTime variable     usr           sys          wall           GGC\n"
+                  " phase parsing          :   %d.00 ( 50%%)   0.25 ( 50%%)   %d.00 ( 50%%)  1M ( 50%%)\n"
+                  " phase opt and generate :   0.50 ( 50%%)   0.25 ( 50%%)   %d.00 ( 50%%)  1M ( 50%%)\n"
+                  " preprocessing          :   0.50 ( 50%%)   0.25 ( 50%%)   %d.00 ( 50%%)  1M ( 50%%)\n"
+                  " TOTAL                  :   %d.50          0.50          %d.00         2M\n",
+                  parsing, parsing, generating, parsing, parsing, parsing + generating);
 }
 
-TEST(a_trace_is_read_from_its_totals)
+#define BY_INPUT "--by=input --where=\"report LIKE 'GCC time%'\""
+
+TEST(a_table_belongs_to_the_step_before_it)
 {
-    assert_rows(passes_of(trace(1), ""), "name|count|wall_s|percent", "ExecuteCompiler|1|1|100\nSource|4|0.4|40\n");
-    assert_rows(view("passes in --by=detail"), "name|detail|wall_s", "Source|a.h|0.3\nSource|b.h|0.1\n");
-    assert_has(refusal(PK_ERROR_INPUT, "passes " BUILD_LOG " --by=detail"), "-ftime-trace");
+    static const char *const lines[][3] = {
+        {"[1/2] Building CXX object a dir/a.o", "[2/2] Linking CXX executable app", "app|5\na dir/a.o|3\n"},
+        {"[ 50%] Building C object a.o\ncd x && /usr/bin/cc -c a.c", "[100%] Building C object b.o", "b.o|5\na.o|3\n"},
+        {"[1/2] /usr/bin/c++ -o a.o -c a.cc", "[2/2] CXX obj/b.o", "obj/b.o|5\na.o|3\n"},
+        {"ccache g++-12 -O2 -c -o a.o a.cpp\na.cpp:1: warning: gcc -c x.c", "cc -o app a.o", "app|5\na.cpp|3\n"},
+        {"  CC       a.o", "gcc -c a.c b.c", "in|5\na.o|3\n"},
+        {"make[1]: Entering directory '/s/net'\ngcc -c u.c", "make[1]: Leaving directory '/s/net'\ngcc -c u.c",
+         "u.c|5\nnet/u.c|3\n"},
+    };
+    for (size_t i = 0; i < LENGTH_OF(lines); i++) {
+        char *log = format("%s%s%s%s", lines[i][0], gcc_table(1, 2), lines[i][1], gcc_table(4, 1));
+        assert_rows(passes_of(log, BY_INPUT), "input|wall_s", lines[i][2]);
+        assert_row(view("passes in"), "name|count|wall_s", "phase parsing", "2|5");
+    }
 }
 
-TEST(a_build_directory_adds_up_its_traces_and_names_a_damaged_one)
+TEST(files_are_set_against_passes)
 {
-    output("mkdir -p out/sub && echo '[{\"file\": \"a.c\"}]' >out/compile_commands.json");
-    put("out/a.json", trace(1));
-    put("out/sub/b.json", trace(3));
-    assert_rows(view("passes out --by=input"), "input|wall_s|percent", "out/sub/b.json|3|75\nout/a.json|1|25\n");
+    char *log = format("gcc -c a.c%sgcc -c b.c%s", gcc_table(1, 2), gcc_table(4, 1));
+    assert_rows(passes_of(log, BY_INPUT " --sort=backend_s"), "input|frontend_s|backend_s", "a.c|1|2\nb.c|4|1\n");
+    assert_rows(view("passes in --by=input-pass --name=preprocessing"), "input|wall_s|percent",
+                "b.c|4|50\na.c|1|12.5\n");
+    assert_row(view("passes in --input=^b"), "name|count|wall_s|percent", "phase parsing", "1|4|80");
+    assert_has(refusal(PK_ERROR_USAGE, "passes in --input=c.c"), "matches no file");
+    assert_rows(view("sql \"SELECT input, wall_s FROM input_passes WHERE name = 'preprocessing' ORDER BY 1\" in"), NULL,
+                "a.c|1\nb.c|4\n");
+    put("llvm", format("clang -c a.c\n%sclang -c b.c\n%s", timer_table(PASSES, "GVN=1"), timer_table(PASSES, "GVN=3")));
+    assert_rows(view("passes llvm --by=input"), "input|wall_s", "b.c|3\na.c|1\n");
+    assert_rows(view("passes llvm --input=a.c"), "name|wall_s", "GVN|1\n");
+}
+
+TEST(the_tables_of_parallel_jobs_are_given_to_no_file)
+{
+    char *log = format("gcc -c a.c\ngcc -c b.c%s%s", gcc_table(1, 2), gcc_table(4, 1));
+    assert_rows(passes_of(log, BY_INPUT), "input|wall_s", "in|8\n");
+    assert_has(notes(), "make -O");
+}
+
+TEST(a_command_that_kotlin_prints_is_no_step)
+{
+    put("in",
+        format("clang -c a.c\n\tInner: 5 msec\nclang -c b.c\n%sOuter: 7 msec\n", timer_table(PASSES, "GVN=0.001")));
+    assert_rows(view("build in --where=\"kind != 'other'\""), "path", "Outer\nOuter > Inner\nOuter > GVN\n");
+}
+
+TEST(processor_time_can_be_ranked_compared_and_followed)
+{
+    put("old", gcc_table(1, 30));
+    put("new", gcc_table(2, 3));
+    assert_row(view("passes old --metric=user_s"), "name|percent", "phase parsing", "66.6667");
+    assert_row(view("passes old --metric=cpu_s --columns=name,cpu_s,percent"), NULL, "phase parsing", "1.25|62.5");
+    assert_row(view("diff old --to new"), "name|old|new", "[total]", "31|5");
+    assert_row(view("diff old --to new --metric=user_s"), "name|old|new", "[total]", "1.5|2.5");
+    assert_row(view("diff old --to new --metric=system_s"), "name|old|new", "phase parsing", "0.25|0.25");
+    import("old");
+    import("new");
+    assert_rows(view("history --metric=cpu_s"), "value", "2\n3\n");
+    assert_rows(view("history --metric=user_s --name='phase parsing'"), "value", "1\n2\n");
+    assert_has(output("profkit passes old --metric user_s"), "1.50 s user");
+    complaint(3, "profkit diff old new --metric cpu_s --fail-if 'change_of_total_percent > 10'");
+    assert_row(view("diff $DATA/gcc-time/ninja-output.txt --to new --metric=user_s"), "name|old", "[total]", "5.87");
+}
+
+TEST(a_time_that_was_not_measured_is_refused)
+{
+    put("cpu", gcc_table(1, 2));
+    assert_has(refusal(PK_ERROR_USAGE, "passes cpu --metric=bogus"), "user_s");
+    assert_has(refusal(PK_ERROR_INPUT, "passes $SAMPLES/compile/trace.json --metric=cpu_s"), "only times by the clock");
+    assert_has(refusal(PK_ERROR_INPUT, "passes cpu $DATA/gcc-time/gcc15-wall-only/report.txt --metric=user_s"),
+               "gcc15-wall-only");
+}
+
+TEST(rustcs_passes_are_shares_of_its_total)
+{
+    pk_table *table = view("passes $DATA/rustc/passes.txt");
     assert_string_equal(warnings(), "");
-    put_bytes("out/cut.json", trace(1), 150);
-    assert_row(view("passes out --by=detail"), "detail|count|wall_s", "b.h", "2|0.4");
-    assert_has(warnings(), "out/cut.json");
-    assert_has(warnings(), "byte");
+    assert_row(table, "name|wall_s|percent", "total", "3.993|100");
+    assert_row(table, "name|wall_s", "LLVM_passes", "0.392");
+    assert_row(view("build $DATA/rustc/passes.txt"), "path|total_ms", "total > link_binary", "1486");
+    assert_rows(passes_of("time: {\"pass\":\"link\",\"time\":2.5e-1,\"rss_start\":1}\n"
+                          "  time: 0.125; rss: 35MB\tparse_crate\n"
+                          "time: {\"pass\":\"total\",\"time\":1.0,\"rss_start\":1}\n",
+                          ""),
+                "name|percent", "total|100\nlink|25\nparse_crate|12.5\n");
+    passes_of(output("head -20 $DATA/rustc/passes.txt"), "");
+    assert_has(warnings(), "no total");
+    char *both = format("%s%s", slurp("$DATA/rustc/passes.txt", NULL), timer_table(PASSES, "GVN=1"));
+    assert_rows(passes_of(both, ""), "name", "GVN\n");
+    assert_has(notes(), "--format rustc");
+    assert_row(view("passes in --format=rustc"), "name|wall_s", "total", "3.993");
 }

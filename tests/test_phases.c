@@ -119,3 +119,15 @@ TEST(a_cut_log_warns_and_a_whole_last_line_counts)
     assert_rows(phases_of("A: 5 msec\nB: 12 msec", ""), "name", "A\nB\n");
     assert_string_equal(warnings(), "");
 }
+
+TEST(phases_without_a_root_are_said_to_be_a_part)
+{
+    put("jvm", "> Task :app:compileKotlin\n\tTailrec: 5 msec\nIR lowering: 9 msec\n");
+    put("native", "Tailrec: 5 msec\nCompiler: 9 msec\n");
+    view("phases native jvm");
+    assert_has(notes(), "jvm: the phases of :app:compileKotlin have no line for the whole compilation");
+    view("build jvm");
+    assert_has(notes(), "only a part");
+    view("phases native");
+    assert_string_equal(notes(), "");
+}

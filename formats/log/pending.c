@@ -15,18 +15,37 @@ void pending_free(struct pending *pending)
     set_free(&pending->nodes);
 }
 
-void pending_switch_task(struct pending *pending, struct span path)
+static void switch_to(struct pending *pending, struct span name, bool is_step)
 {
     struct builder *builder = pending->builder;
-    struct pending_task task = {
-        .item = builder_item(builder, (struct item){ITEM_TASK, .name = builder_text(builder, path)})};
+    struct item item = {.kind = ITEM_TASK, .name = builder_text(builder, name), .flags = is_step ? ITEM_STEP : 0U};
+    struct pending_task task = {.item = builder_item(builder, item), .is_step = is_step};
     pending->task = set_add(&pending->tasks, &task);
     builder_allocated(builder, pending->task != 0);
 }
 
+void pending_switch_task(struct pending *pending, struct span path)
+{
+    switch_to(pending, path, false);
+}
+
+void pending_switch_step(struct pending *pending, struct build_step step)
+{
+    pending->task = 0;
+    pending->compiles_due = step.is_one_compile ? 1 : SIZE_MAX;
+    if (step.name.len)
+        switch_to(pending, step.name, true);
+}
+
+void pending_end_compile(struct pending *pending)
+{
+    if (pending_task(pending)->is_step && !pending->compiles_due--)
+        pending->steps_overlap = true;
+}
+
 uint32_t pending_node(struct pending *pending, uint32_t parent, uint32_t item, uint32_t instance)
 {
-    struct pending_node key = {parent, item, .instance = instance};
+    struct pending_node key = {.parent = parent, .item = item, .instance = instance};
     uint32_t id = set_add(&pending->nodes, &key);
     if (!id)
         builder_allocated(pending->builder, false);
@@ -35,7 +54,7 @@ uint32_t pending_node(struct pending *pending, uint32_t parent, uint32_t item, u
 
 uint32_t pending_find(const struct pending *pending, uint32_t parent, uint32_t item)
 {
-    struct pending_node key = {parent, .item = item};
+    struct pending_node key = {.parent = parent, .item = item};
     uint32_t id = set_find(&pending->nodes, &key);
     return pending->nodes.at[id].wall.count ? id : 0;
 }
@@ -73,10 +92,19 @@ void pending_activate(struct pending *pending, uint32_t id)
     }
 }
 
-static bool add_known(int64_t *sum, int64_t more)
+void pending_table_row(struct pending *pending, struct table_row row)
 {
-    *sum = *sum == UNKNOWN && more != UNKNOWN ? 0 : *sum;
-    return more == UNKNOWN || amount_add(sum, more);
+    struct pending_task *task = pending_task(pending);
+    uint32_t level = task->tables ? task->tables : (task->tables = new_level(pending));
+    uint32_t id = pending_node(pending, level, row.item, 0);
+    struct pending_node *node = &pending->nodes.at[id];
+    if (!node->input) /* it is never emptied, so is active once it has its input */
+        pending_activate(pending, id);
+    node->input = row.input;
+    int64_t wall = row.times.wall;
+    struct tally once = {.count = wall != UNKNOWN, .total = wall, .min = wall, .max = wall};
+    builder_fits(pending->builder, tally_add(&node->wall, once) && add_known(&node->user, row.times.user) &&
+                                       add_known(&node->system, row.times.system));
 }
 
 /* The recursion is as deep as the nesting, which has a limit. */
@@ -90,6 +118,7 @@ void pending_move(struct pending *pending, uint32_t from, uint32_t to)
         struct pending_node *sum = &pending->nodes.at[id];
         if (!sum->wall.count)
             pending_activate(pending, id);
+        sum->input = moved.input;
         builder_fits(pending->builder, tally_add(&sum->wall, moved.wall) && add_known(&sum->user, moved.user) &&
                                            add_known(&sum->system, moved.system));
         pending->nodes.at[child].wall.count = 0;
@@ -106,37 +135,52 @@ void pending_claim(struct pending *pending, size_t rank, uint32_t parent)
     pending_move(pending, task->passes, parent);
 }
 
+static void add_phases_whole(struct builder *builder, uint32_t input, int64_t total)
+{
+    struct metric time = {.name = builder_string(builder, "time"),
+                          .content = CONTENT_PHASES,
+                          .unit = builder_string(builder, "ms"),
+                          .scale = MILLISECOND};
+    builder_whole(builder, input, builder_metric(builder, time), total);
+}
+
 static void emit_children(struct pending *pending, uint32_t pending_id, uint32_t parent, uint32_t phases_input)
 {
     struct builder *builder = pending->builder;
     for (uint32_t id = pending->nodes.at[pending_id].first_child; id && !builder_failed(builder);
          id = pending->nodes.at[id].next_sibling) {
         const struct pending_node *entry = &pending->nodes.at[id];
-        bool is_phase = builder_facts(builder)->items.at[entry->item].kind == ITEM_PHASE;
-        uint32_t node =
-            builder_node(builder, (struct node){is_phase ? phases_input : 0, parent, entry->item, entry->instance});
+        uint32_t kind = builder_facts(builder)->items.at[entry->item].kind;
+        uint32_t input = kind == ITEM_PHASE                            ? phases_input
+                         : kind == ITEM_REPORT || pending->keeps_files ? entry->input
+                                                                       : 0;
+        uint32_t node = builder_node(
+            builder, (struct node){.input = input, .parent = parent, .item = entry->item, .instance = entry->instance});
         builder_cost(builder, node, METRIC_TIME, entry->wall);
         builder_amount(builder, node, METRIC_USER, entry->user);
         builder_amount(builder, node, METRIC_SYSTEM, entry->system);
-        if (is_phase && !pending->nodes.at[entry->parent].item)
-            builder_whole(builder, phases_input,
-                          builder_metric(builder, (struct metric){builder_string(builder, "time"), CONTENT_PHASES,
-                                                                  builder_string(builder, "ms"), MILLISECOND}),
-                          entry->wall.total);
+        if (kind == ITEM_PHASE && !pending->nodes.at[entry->parent].item)
+            add_phases_whole(builder, phases_input, entry->wall.total);
         emit_children(pending, id, node, phases_input);
     }
 }
 
+/* A task gets a node only if it has something under it. */
+static void emit_level(struct pending *pending, const struct pending_task *task, uint32_t level, uint32_t phases_input)
+{
+    if (!pending->nodes.at[level].first_child)
+        return;
+    bool is_named = task->item && !(task->is_step && pending->steps_overlap);
+    emit_children(pending, level, is_named ? builder_node(pending->builder, (struct node){.item = task->item}) : 0,
+                  phases_input);
+}
+
 void pending_finish(struct pending *pending, uint32_t phases_input)
 {
-    for (size_t i = 0; i < pending->tasks.len; i++) {
-        const struct pending_task *task = &pending->tasks.at[i];
-        uint32_t node = 0;
-        for (size_t rank = 0; rank <= task->used_ranks; rank++) {
-            uint32_t level = rank < task->used_ranks ? task->levels.at[rank] : task->passes;
-            if (pending->nodes.at[level].first_child && task->item && !node)
-                node = builder_node(pending->builder, (struct node){.item = task->item});
-            emit_children(pending, level, node, phases_input);
-        }
+    for (const struct pending_task *task = pending->tasks.at; task < pending->tasks.at + pending->tasks.len; task++) {
+        for (size_t rank = 0; rank < task->used_ranks; rank++)
+            emit_level(pending, task, task->levels.at[rank], phases_input);
+        emit_level(pending, task, task->passes, phases_input);
+        emit_level(pending, task, task->tables, phases_input);
     }
 }

@@ -1,6 +1,5 @@
 /* Kotlin's -Xprofile-phases: "<a tab for each depth><title>: <integer> msec", printed when the phase ends. */
 #include "base/bounds.h"
-#include "formats/log/log.h"
 #include "formats/timers/timers.h"
 
 /* Some parents are printed at the depth of their children, and are known by their titles. */
@@ -68,13 +67,15 @@ static void describe_title(struct log *log, struct title *title)
     struct builder *builder = log->builder;
     title->spelling = facts_text(builder_facts(builder), title->text);
     title->role = role_of(title->spelling);
-    struct item item = {ITEM_PHASE, title->text,
+    struct item item = {.kind = ITEM_PHASE,
+                        .name = title->text,
                         .flags = title->role == ROLE_ROOT || title->role == ROLE_MAIN ? ITEM_ROOT : 0U};
     if (title->role == ROLE_PASS) {
         struct span name = span_between(span_find_last(title->spelling, ".") + 1, span_end(title->spelling));
-        item.base =
-            builder_item(builder, (struct item){ITEM_PASS, builder_text(builder, name),
-                                                .group = builder_string(builder, PASS_REPORT), .flags = ITEM_MAIN});
+        item.base = builder_item(builder, (struct item){.kind = ITEM_PASS,
+                                                        .name = builder_text(builder, name),
+                                                        .group = builder_string(builder, PASS_REPORT),
+                                                        .flags = ITEM_MAIN});
     }
     title->item = builder_item(builder, item);
 }
@@ -213,6 +214,7 @@ static void other_line(struct log *log, struct phases *phases, struct span line)
 
 static void add_line(struct log *log, struct phases *phases, struct title *title, size_t depth, int64_t milliseconds)
 {
+    pending_leave_step(&log->pending);
     uint32_t task = pending_task(&log->pending)->item;
     if (!title->series || title->series_task != task) {
         title->series = builder_series(log->builder, title->item, log_input(log, FORMAT_PHASES, MILLISECOND), task);
@@ -320,5 +322,8 @@ static void phases_drop(void *state)
     set_free(&((struct phases *)state)->titles);
 }
 
-const struct dialect phases_dialect = {FORMAT_PHASES, sizeof(struct phases), phases_line, .drop = phases_drop,
+const struct dialect phases_dialect = {.format = FORMAT_PHASES,
+                                       .state_size = sizeof(struct phases),
+                                       .line = phases_line,
+                                       .drop = phases_drop,
                                        .run = phases_run};

@@ -1,7 +1,6 @@
 /* LLVM's timers as JSON: one flat object of "time.GROUP.TIMER.wall": SECONDS, in a file or among a compiler's other
  * output. Keys repeat, once for each instance. */
 #include "formats/json.h"
-#include "formats/log/log.h"
 #include "formats/timers/timers.h"
 
 #include <math.h>
@@ -20,23 +19,27 @@ static void on_value(void *context, unsigned depth, struct span key, struct span
     struct builder *builder = timers->log->builder;
     if (depth != 1 || !span_take(&key, "time."))
         return;
-    uint32_t metric = span_take_end(&key, ".wall")   ? METRIC_TIME
-                      : span_take_end(&key, ".user") ? METRIC_USER
-                      : span_take_end(&key, ".sys")  ? METRIC_SYSTEM
-                                                     : 0;
+    struct times times = no_times;
+    int64_t *time = span_take_end(&key, ".wall")   ? &times.wall
+                    : span_take_end(&key, ".user") ? &times.user
+                    : span_take_end(&key, ".sys")  ? &times.system
+                                                   : NULL;
     struct span group = span_until(&key, '.');
     timers->number.len = 0;
     text_add(&timers->number, value);
     double seconds = strtod(text_string(&timers->number), NULL);
-    if (!metric || !key.len || !builder_allocated(builder, !timers->number.failed) ||
+    if (!time || !key.len || !builder_allocated(builder, !timers->number.failed) ||
         !builder_fits(builder, seconds < 9e9))
         return;
-    int64_t time = seconds > 0 ? llround(seconds * SECOND) : 0;
-    struct item item = {ITEM_PASS, builder_text(builder, key), .group = builder_text(builder, group),
+    *time = seconds > 0 ? llround(seconds * SECOND) : 0;
+    struct item item = {.kind = ITEM_PASS,
+                        .name = builder_text(builder, key),
+                        .group = builder_text(builder, group),
                         .flags = span_is(group, "pass") ? timers_pass_flags(key) : 0};
-    builder_amount(builder, builder_node(builder, (struct node){.item = builder_item(builder, item)}), metric, time);
-    timers_whole(builder, log_input(timers->log, FORMAT_LLVM, MICROSECOND), item.group,
-                 metric == METRIC_TIME && !(item.flags & ITEM_WRAPPER) ? time : 0);
+    uint32_t input = log_input(timers->log, FORMAT_LLVM, MICROSECOND);
+    pending_table_row(&timers->log->pending,
+                      (struct table_row){.input = input, .item = builder_item(builder, item), .times = times});
+    timers_total(timers->log, input, item.group, item.flags & ITEM_WRAPPER ? no_times : times);
 }
 
 static void json_timers_end(struct log *log, void *state)
@@ -57,7 +60,7 @@ static bool json_timers_line(struct log *log, void *state, struct span line)
         if (!line.len || (*line.at != '"' && *line.at != '{') || !span_find(line, "\"time."))
             return false;
         timers->log = log;
-        timers->json = (struct json){timers, .scalar = on_value};
+        timers->json = (struct json){.context = timers, .scalar = on_value};
         timers->first_line = log->lines.number;
         if (*line.at != '{') /* the object opened on an earlier line */
             builder_allocated(log->builder, json_feed(&timers->json, span_of("{")));
@@ -77,5 +80,8 @@ static void json_timers_drop(void *state)
     text_free(&timers->number);
 }
 
-const struct dialect json_timers_dialect = {FORMAT_LLVM, sizeof(struct json_timers), json_timers_line,
-                                            .end = json_timers_end, .drop = json_timers_drop};
+const struct dialect json_timers_dialect = {.format = FORMAT_LLVM,
+                                            .state_size = sizeof(struct json_timers),
+                                            .line = json_timers_line,
+                                            .end = json_timers_end,
+                                            .drop = json_timers_drop};

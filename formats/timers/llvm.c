@@ -1,6 +1,5 @@
 /* The tables of LLVM's timers. They are known by their shape, since any program can give one its own title, and the
  * header of each is read, since the columns change within one run. */
-#include "formats/log/log.h"
 #include "formats/timers/timers.h"
 
 enum { TICK = 100 * MICROSECOND, MOST_PREFIX = 200 };
@@ -26,7 +25,8 @@ struct llvm {
     text_id report;
     enum column columns[COLUMNS];
     size_t column_count, integer_count;
-    int64_t rows, sums[COLUMNS], whole;
+    int64_t rows, sums[COLUMNS];
+    struct times in_wrappers;
     struct strings spellings;
     VEC(struct known_name) names; /* by spelling */
 };
@@ -95,10 +95,30 @@ static void warn(struct log *log, uint64_t line, const char *text)
     log_warn(log, log_input(log, FORMAT_LLVM, TICK), line, text);
 }
 
+/* A column that the table lacks is unknown. */
+static int64_t column_total(const struct llvm *llvm, enum column column, int64_t in_wrappers)
+{
+    for (size_t i = 0; i < llvm->column_count; i++)
+        if (llvm->columns[i] == column)
+            return llvm->sums[column] - in_wrappers;
+    return UNKNOWN;
+}
+
+/* Only clang's own report is sure to come once for each compile. */
+static void add_total(struct log *log, const struct llvm *llvm)
+{
+    timers_total(log, log_input(log, FORMAT_LLVM, TICK), llvm->report,
+                 (struct times){.wall = column_total(llvm, WALL, llvm->in_wrappers.wall),
+                                .user = column_total(llvm, USER, llvm->in_wrappers.user),
+                                .system = column_total(llvm, SYSTEM, llvm->in_wrappers.system)});
+    if (span_starts(facts_text(builder_facts(log->builder), llvm->report), "Clang "))
+        pending_end_compile(&log->pending);
+}
+
 static void close_table(struct log *log, struct llvm *llvm, const char *damage)
 {
     if (llvm->state == ROWS && llvm->rows)
-        timers_whole(log->builder, log_input(log, FORMAT_LLVM, TICK), llvm->report, llvm->whole);
+        add_total(log, llvm);
     if (damage && (llvm->state == ROWS || llvm->promised))
         warn(log, llvm->first_line, damage);
     llvm->state = OUTSIDE;
@@ -128,9 +148,13 @@ static struct known_name describe_pass(struct builder *builder, const struct llv
     int64_t instance;
     bool numbered = span_take_last_number(&stem, &instance) && span_take_end(&stem, " #") && instance <= UINT32_MAX;
     name = numbered ? stem : name;
-    struct item item = {ITEM_PASS, builder_text(builder, name), .group = llvm->report,
+    struct item item = {.kind = ITEM_PASS,
+                        .name = builder_text(builder, name),
+                        .group = llvm->report,
                         .flags = llvm->is_main ? timers_pass_flags(name) : 0};
-    return (struct known_name){llvm->report, builder_item(builder, item), numbered ? (uint32_t)instance : 0,
+    return (struct known_name){.report = llvm->report,
+                               .item = builder_item(builder, item),
+                               .instance = numbered ? (uint32_t)instance : 0,
                                .is_wrapper = item.flags & ITEM_WRAPPER};
 }
 
@@ -146,6 +170,7 @@ static struct known_name *find_pass(struct log *log, struct llvm *llvm, struct s
     if (!pass->level || pass->level != pending_task(&log->pending)->passes) {
         pass->level = pending_passes(&log->pending);
         pass->node = pending_node(&log->pending, pass->level, pass->item, pass->instance);
+        log->pending.nodes.at[pass->node].input = log_input(log, FORMAT_LLVM, TICK);
     }
     return pass;
 }
@@ -166,7 +191,10 @@ static void add_row(struct log *log, struct llvm *llvm, struct span name, const 
     add_time(log->builder, &node->system, times[SYSTEM]);
     for (size_t column = 0; column < COLUMNS; column++)
         add_time(log->builder, &llvm->sums[column], times[column]);
-    add_time(log->builder, &llvm->whole, pass->is_wrapper ? 0 : times[WALL]);
+    if (pass->is_wrapper)
+        builder_fits(log->builder,
+                     times_add(&llvm->in_wrappers,
+                               (struct times){.wall = times[WALL], .user = times[USER], .system = times[SYSTEM]}));
     llvm->rows++;
 }
 
@@ -214,7 +242,8 @@ static bool take_header(struct log *log, struct llvm *llvm, struct span line)
             llvm->columns[llvm->column_count++] = column;
     }
     llvm->integer_count = (span_find(line, "-Mem-") ? 1U : 0U) + (span_find(line, "-Instr-") ? 1U : 0U);
-    llvm->rows = llvm->whole = 0;
+    llvm->rows = 0;
+    llvm->in_wrappers = (struct times){0};
     llvm->torn = false;
     llvm->state = ROWS;
     return true;
@@ -313,4 +342,9 @@ static void llvm_drop(void *state)
     strings_free(&llvm->spellings);
 }
 
-const struct dialect llvm_dialect = {FORMAT_LLVM, sizeof(struct llvm), llvm_line, llvm_end, llvm_drop, llvm_run};
+const struct dialect llvm_dialect = {.format = FORMAT_LLVM,
+                                     .state_size = sizeof(struct llvm),
+                                     .line = llvm_line,
+                                     .end = llvm_end,
+                                     .drop = llvm_drop,
+                                     .run = llvm_run};

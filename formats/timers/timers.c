@@ -2,16 +2,18 @@
 
 void timers_whole(struct builder *builder, uint32_t input, text_id report, int64_t wall)
 {
-    struct metric metric = {report, CONTENT_PASSES, builder_facts(builder)->metrics.at[METRIC_TIME].unit, SECOND};
+    struct metric metric = {.name = report,
+                            .content = CONTENT_PASSES,
+                            .unit = builder_facts(builder)->metrics.at[METRIC_TIME].unit,
+                            .scale = SECOND};
     builder_whole(builder, input, builder_metric(builder, metric), wall);
 }
 
-void timers_row(struct builder *builder, uint32_t item, struct times times)
+void timers_total(struct log *log, uint32_t input, text_id report, struct times total)
 {
-    uint32_t node = builder_node(builder, (struct node){.item = item});
-    builder_amount(builder, node, METRIC_TIME, times.wall);
-    builder_amount(builder, node, METRIC_USER, times.user);
-    builder_amount(builder, node, METRIC_SYSTEM, times.system);
+    uint32_t item = builder_item(log->builder, (struct item){.kind = ITEM_REPORT, .name = report});
+    timers_whole(log->builder, input, report, amount_or_zero(total.wall));
+    pending_table_row(&log->pending, (struct table_row){.input = input, .item = item, .times = total});
 }
 
 /* Up to LLVM 15, two rows of the new pass manager contain most of the others. */

@@ -1,29 +1,33 @@
-/* clang's -ftime-trace. The figures by name are its "Total NAME" events, which cannot be rebuilt from the others:
- * short events are dropped, and events nest in those of their own name. The others give the details. */
+/* The JSON of LLVM's time profiler, which clang's -ftime-trace, lld's --time-trace and rustc's -Z llvm-time-trace
+ * write. It has an event for each thing that took long enough, and then a "Total NAME" for each name. */
 #include "formats/json.h"
-#include "formats/reader.h"
 #include "formats/timers/timers.h"
-#include "symbols/demangle.h"
+#include "formats/timers/trace_events.h"
+
+#include <stdlib.h>
 
 #define TRACE_REPORT "Time trace"
 
-enum { EVENT_DEPTH = 3, ARGUMENT_DEPTH = 4 };
+enum { TOP_DEPTH = 1, EVENT_DEPTH = 3, ARGUMENT_DEPTH = 4 };
 
-struct trace {
-    struct reading *reading;
-    struct builder *builder;
-    uint32_t input;
-    text_id report;
-    int64_t whole;
-
-    /* The event being read. Its keys come in any order. */
-    struct text name, detail, scratch;
+/* The event being read, apart from its texts. Its keys come in any order. */
+struct fields {
     char phase;
+    uint32_t thread;
     int64_t start, duration, count;
+};
 
-    /* From clang 19 an include is a "b" event, followed at once by its "e". */
-    uint32_t begun;
-    int64_t begun_at;
+static const struct fields no_fields = {.thread = 1, .start = UNKNOWN, .duration = UNKNOWN, .count = 1};
+
+struct parser {
+    struct reading *reading;
+    struct trace_events trace;
+    struct fields fields;
+    struct text name, detail;
+    VEC(struct event) begun; /* from clang 19 an include is a "b" event, which an "e" ends */
+    text_id process, module;
+    int64_t beginning;
+    bool has_totals;
 };
 
 static int64_t microseconds(struct span value)
@@ -34,88 +38,92 @@ static int64_t microseconds(struct span value)
 
 static void on_value(void *context, unsigned depth, struct span key, struct span value)
 {
-    struct trace *trace = context;
+    struct parser *parser = context;
+    struct fields *fields = &parser->fields;
+    int64_t number;
     if (depth == EVENT_DEPTH) {
         if (span_is(key, "name"))
-            text_add(&trace->name, value);
+            text_add(&parser->name, value);
         else if (span_is(key, "ph") && value.len)
-            trace->phase = *value.at;
+            fields->phase = *value.at;
         else if (span_is(key, "ts"))
-            trace->start = microseconds(value);
+            fields->start = microseconds(value);
         else if (span_is(key, "dur"))
-            trace->duration = microseconds(value);
+            fields->duration = microseconds(value);
+        else if (span_is(key, "tid") && span_take_number(&value, &number))
+            fields->thread = (uint32_t)(number % UINT32_MAX) + 1; /* 0 is kept for the main thread */
     } else if (depth == ARGUMENT_DEPTH) {
-        if (span_is(key, "detail") && (trace->reading->details & DETAIL_EVENTS))
-            text_add(&trace->detail, value);
+        if (span_is(key, "detail") || span_is(key, "name"))
+            text_add(&parser->detail, value);
         else if (span_is(key, "count"))
-            span_take_number(&value, &trace->count);
+            span_take_number(&value, &fields->count);
+    } else if (depth == TOP_DEPTH && span_is(key, "beginningOfTime")) {
+        parser->beginning = microseconds(value);
     }
 }
 
-/* The totals overlap, but these few nest in a known way, and make the build's tree. */
-static uint32_t total_node(struct trace *trace, struct span name)
+static void add_total(struct parser *parser, struct span name)
 {
-    static const char *const parents[][2] = {{"ExecuteCompiler", NULL},
-                                             {"Frontend", "ExecuteCompiler"},
-                                             {"Backend", "ExecuteCompiler"},
-                                             {"Optimizer", "Backend"},
-                                             {"CodeGenPasses", "Backend"}};
-    struct item item = {ITEM_PASS, builder_text(trace->builder, name), .group = trace->report,
-                        .flags = ITEM_MAIN | ITEM_NESTED};
-    struct node node = {0};
-    for (size_t i = 0; i < COUNT_OF(parents); i++)
-        if (span_is(name, parents[i][0])) {
-            item.flags |= ITEM_IN_TREE;
-            node.parent = parents[i][1] ? total_node(trace, span_of(parents[i][1])) : 0;
-        }
-    node.item = builder_item(trace->builder, item);
-    return builder_node(trace->builder, node);
+    struct trace_events *trace = &parser->trace;
+    uint32_t type = trace_event_type(trace, name);
+    struct tally total = {
+        .count = parser->fields.count, .total = parser->fields.duration, .min = UNKNOWN, .max = UNKNOWN};
+    builder_fits(trace->builder, tally_add(&trace->types.at[type].stated, total));
+    parser->has_totals = true;
 }
 
-static void add_total(struct trace *trace, struct span name)
+static struct event start_event(struct parser *parser, struct span name)
 {
-    if (!trace->input)
-        trace->input = reading_input(trace->reading, FORMAT_TIME_TRACE, MICROSECOND);
-    builder_cost(trace->builder, total_node(trace, name), METRIC_TIME,
-                 (struct tally){trace->count, trace->duration, UNKNOWN, UNKNOWN});
-    trace->whole = amount_max(trace->whole, trace->duration); /* ExecuteCompiler, or a linker's like of it */
+    struct trace_events *trace = &parser->trace;
+    struct event event = {
+        .start = parser->fields.start, .thread = parser->fields.thread, .type = trace_event_type(trace, name)};
+    if (trace->keeps_details)
+        event.subject = trace_event_subject(trace, &trace->types.at[event.type], text_span(&parser->detail));
+    if (!parser->module && parser->detail.len && span_is(name, "OptModule"))
+        parser->module = builder_text(trace->builder, text_span(&parser->detail));
+    return event;
 }
 
-/* The details of other events name only the module or the pass. */
-static uint32_t detail_node(struct trace *trace, struct span event)
+static void end_event(struct parser *parser, struct event event, int64_t duration)
 {
-    struct builder *builder = trace->builder;
-    if (!trace->detail.len || !(span_among(event, "Source ParseClass ParseTemplate OptFunction DebugType") ||
-                                span_starts(event, "Instantiate") || span_is(event, "CodeGen Function")))
-        return 0;
-    struct item item = {ITEM_DETAIL, builder_text(builder, demangle(text_span(&trace->detail), &trace->scratch)),
-                        .group = trace->report, .category = builder_text(builder, event), .flags = ITEM_NESTED};
-    return builder_node(builder, (struct node){.item = builder_item(builder, item)});
+    struct trace_events *trace = &parser->trace;
+    event.end = event.start;
+    event.order = (uint32_t)trace->events.len;
+    if (duration >= 0 && builder_fits(trace->builder, amount_add(&event.end, duration)))
+        builder_allocated(trace->builder, vec_push(&trace->events, event));
+}
+
+static void take_event(struct parser *parser)
+{
+    struct builder *builder = parser->trace.builder;
+    struct fields fields = parser->fields;
+    struct span name = text_span(&parser->name);
+    if (fields.phase == 'M' && span_is(name, "process_name")) {
+        parser->process = builder_text(builder, text_span(&parser->detail));
+    } else if (fields.phase == 'X' && span_take(&name, "Total ")) {
+        if (fields.duration != UNKNOWN)
+            add_total(parser, name);
+    } else if (fields.start == UNKNOWN) {
+        return;
+    } else if (fields.phase == 'X') {
+        end_event(parser, start_event(parser, name), fields.duration);
+    } else if (fields.phase == 'b') {
+        struct event event = start_event(parser, name);
+        builder_allocated(builder, vec_push(&parser->begun, event));
+    } else if (fields.phase == 'e' && parser->begun.len) {
+        struct event event = parser->begun.at[--parser->begun.len];
+        end_event(parser, event, fields.start - event.start);
+    }
 }
 
 static void on_object_end(void *context, unsigned depth)
 {
-    struct trace *trace = context;
-    struct span name = text_span(&trace->name);
+    struct parser *parser = context;
     if (depth != EVENT_DEPTH)
         return;
-    uint32_t node = 0;
-    if (trace->phase == 'X' && trace->duration != UNKNOWN && span_take(&name, "Total ")) {
-        add_total(trace, name);
-    } else if (trace->phase == 'X') {
-        node = detail_node(trace, name);
-    } else if (trace->phase == 'e' && trace->begun && trace->begun_at != UNKNOWN && trace->start >= trace->begun_at) {
-        node = trace->begun;
-        trace->duration = trace->start - trace->begun_at;
-    }
-    if (node)
-        builder_amount(trace->builder, node, METRIC_TIME, trace->duration);
-    trace->begun = trace->phase == 'b' ? detail_node(trace, name) : 0;
-    trace->begun_at = trace->start;
-    trace->name.len = trace->detail.len = 0;
-    trace->phase = 0;
-    trace->start = trace->duration = UNKNOWN;
-    trace->count = 1;
+    take_event(parser);
+    parser->name.len = parser->detail.len = 0;
+    parser->fields = no_fields;
 }
 
 /* The brace that opens the trace, after any prose or prefix. */
@@ -130,9 +138,9 @@ static const char *find_start(struct span head)
     return !rest.len || *rest.at == '[' ? span_find_last(span_between(head.at, key), "{") : NULL;
 }
 
-static pk_error *feed(struct trace *trace, struct json *json)
+static pk_error *parse(struct parser *parser, struct json *json)
 {
-    struct reading *reading = trace->reading;
+    struct reading *reading = parser->reading;
     const char *start = find_start(reading->peek->bytes);
     size_t skipped = json->offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
     char buffer[64 << 10];
@@ -140,37 +148,82 @@ static pk_error *feed(struct trace *trace, struct json *json)
         TRY(source_read(reading->source, buffer, sizeof buffer, &got));
         size_t skip = skipped < got ? skipped : got;
         skipped -= skip;
-        TRY_ALLOC(json_feed(json, (struct span){buffer + skip, got - skip}));
-        TRY_ALLOC(!trace->name.failed && !trace->detail.failed && !trace->scratch.failed);
-        TRY(error_at(builder_check(trace->builder), "%s: byte %" PRIu64, reading->path, json->offset));
+        TRY_ALLOC(json_feed(json, span_between(buffer + skip, buffer + got)));
+        TRY_ALLOC(!parser->name.failed && !parser->detail.failed && !parser->trace.scratch.failed);
+        TRY(error_at(builder_check(reading->builder), "%s: byte %" PRIu64, reading->path, json->offset));
     }
-    const char *fault = json->fault ? json->fault : json->finished ? NULL : "the trace is cut short";
-    if (fault && !trace->input)
+    return NULL;
+}
+
+static uint32_t add_facts(struct parser *parser)
+{
+    struct reading *reading = parser->reading;
+    struct trace_events *events = &parser->trace;
+    struct trace trace = trace_measure(events);
+    trace.input = reading_input(reading, FORMAT_TIME_TRACE, MICROSECOND);
+    trace.start = parser->beginning;
+    if (strings_find(&events->type_names, span_of("Frontend"))) /* a linker's modules are not its source */
+        builder_describe(reading->builder, trace.input, (struct input){.subject = parser->module});
+    timers_whole(reading->builder, trace.input, events->report, trace.length);
+    trace_add_totals(events, timers_keep_files(reading) ? trace.input : 0);
+    trace.root = trace_add_nesting(events, trace.length,
+                                   parser->process ? parser->process : builder_string(reading->builder, "[trace]"));
+    builder_trace(reading->builder, trace);
+    return trace.input;
+}
+
+static pk_error *read_events(struct parser *parser)
+{
+    struct reading *reading = parser->reading;
+    AUTO(json_free) struct json json = {.context = parser, .scalar = on_value, .object_end = on_object_end};
+    TRY_ALLOC(vec_extend(&parser->trace.types, 1));
+    TRY(parse(parser, &json));
+    const char *fault = json.fault ? json.fault : json.finished ? NULL : "the trace is cut short";
+    if (fault && !parser->has_totals)
         return errorf(PK_ERROR_INPUT, "%s: byte %" PRIu64 ": %s, before its totals; compile the file again",
-                      reading->path, json->offset, fault);
-    if (fault)
-        builder_warn(trace->builder, trace->input,
-                     "%s: byte %" PRIu64 ": %s, so its smaller totals are missing; "
-                     "compile the file again",
-                     reading->path, json->offset, fault);
-    if (trace->input)
-        timers_whole(trace->builder, trace->input, trace->report, trace->whole);
-    else
+                      reading->path, json.offset, fault);
+    if (!parser->has_totals) {
         reading->hint = "it is a trace, but has no 'Total' events; give one that clang -ftime-trace wrote";
+        return NULL;
+    }
+    uint32_t input = add_facts(parser);
+    if (fault)
+        builder_warn(reading->builder, input,
+                     "%s: byte %" PRIu64 ": %s, so its smaller totals are missing; compile the file again",
+                     reading->path, json.offset, fault);
     return NULL;
 }
 
 static pk_error *trace_read(struct reading *reading)
 {
-    struct trace trace = {
-        reading,          reading->builder,    .report = builder_string(reading->builder, TRACE_REPORT),
-        .start = UNKNOWN, .duration = UNKNOWN, .count = 1};
-    AUTO(json_free) struct json json = {&trace, on_value, .object_end = on_object_end};
-    pk_error *error = feed(&trace, &json);
-    text_free(&trace.name);
-    text_free(&trace.detail);
-    text_free(&trace.scratch);
+    if (!*reading->kept)
+        TRY_ALLOC(*reading->kept = calloc(1, sizeof(struct demangled_names)));
+    struct parser parser = {
+        .reading = reading,
+        .trace = {.builder = reading->builder,
+                  .report = builder_string(reading->builder, TRACE_REPORT),
+                  .keeps_details = reading->details & DETAIL_EVENTS,
+                  .demangled = *reading->kept},
+        .fields = no_fields,
+        .beginning = UNKNOWN,
+    };
+    pk_error *error = read_events(&parser);
+    text_free(&parser.name);
+    text_free(&parser.detail);
+    vec_free(&parser.begun);
+    strings_free(&parser.trace.type_names);
+    vec_free(&parser.trace.types);
+    vec_free(&parser.trace.events);
+    text_free(&parser.trace.scratch);
     return error;
+}
+
+static void trace_drop(void *kept)
+{
+    struct demangled_names *names = kept;
+    strings_free(&names->mangled);
+    vec_free(&names->plain);
+    free(names);
 }
 
 static enum bid trace_bid(const struct peek *peek)
@@ -178,4 +231,5 @@ static enum bid trace_bid(const struct peek *peek)
     return peek->text.len && find_start(peek->bytes) ? BID_LIKELY : BID_NONE;
 }
 
-const struct reader trace_reader = {FORMAT_BIT(FORMAT_TIME_TRACE), .bid = trace_bid, .read = trace_read};
+const struct reader trace_reader = {
+    .formats = FORMAT_BIT(FORMAT_TIME_TRACE), .bid = trace_bid, .read = trace_read, .drop = trace_drop};

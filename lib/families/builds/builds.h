@@ -17,11 +17,6 @@ enum {
 DERIVED_TABLE(phase, 1, NULL, id, name, root, input, task, count, total, min, max, self);
 DERIVED_TABLE(spread, 1, "id, scope", id, scope, median, p95, stddev, times);
 
-/* A report's rank is 1 for the one that comes first. `nested` says that its rows contain each other. */
-DERIVED_TABLE(report, 1, "title", title, rank, nested, total);
-DERIVED_TABLE(report_input, 1, NULL, title, input, total);
-DERIVED_TABLE(pass, 1, NULL, id, report, name, wrapper, phase, instance, detail, count, wall, user, system, min, max);
-
 DERIVED_TABLE(task, 1, NULL, id, instance, name, project, outcome, duration);
 DERIVED_TABLE(task_remark, 2, "id", id, reason, uncached, gc);
 
@@ -33,7 +28,26 @@ extern const struct view phases_view, passes_view, tasks_view, build_view;
     "of the time is in rows on one side only; the compiler has probably renamed its phases or passes between these "   \
     "versions, so go by [total]"
 
-pk_error *derive_timings(const struct deriving *deriving);
+/* What a node lies under. */
+struct place {
+    text_id phase, step;
+    text_id file;        /* the step of a log, or else the input; 0 if several files' passes are added up in the node */
+    int64_t in_children; /* the time of the phases directly under it */
+};
+
+/* Chooses the sources, which start as zero, and gives a place for each node that lasts as long as they do. */
+pk_error *find_places(const struct deriving *deriving, struct task_sources *sources, const struct place **found);
+
+/* With threads, children can exceed their parent. */
+static inline int64_t self_time(struct tally time, const struct place *place)
+{
+    return amount_max(amount_or_zero(time.total) - place->in_children, 0);
+}
+
+/* Says so if a log's phases are not known to be all of the compiler's work. */
+void note_partial_phases(const struct query *query);
+
+pk_error *derive_phases(const struct deriving *deriving);
 pk_error *derive_spread(const struct deriving *deriving);
 pk_error *derive_tasks(const struct deriving *deriving);
 pk_error *derive_build(const struct deriving *deriving);

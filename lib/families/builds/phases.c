@@ -57,6 +57,25 @@ static unsigned column_parts(struct span column)
                                                               : 0U;
 }
 
+/* Only Kotlin/Native prints a phase for the whole compilation. A build report times each task as a whole. */
+void note_partial_phases(const struct query *query)
+{
+    const struct facts *facts = query->facts;
+    FOR_IDS (id, facts->nodes) {
+        const struct node *node = &facts->nodes.at[id];
+        const struct input *input = &facts->inputs.at[node->input];
+        const struct item *item = node_item(facts, id), *parent = node_item(facts, node->parent);
+        if (item->kind != ITEM_PHASE || (item->flags & ITEM_ROOT) || parent->kind == ITEM_PHASE ||
+            !span_is(facts_text(facts, input->format), "phases"))
+            continue;
+        note(query->options,
+             "%s: the phases%s%s have no line for the whole compilation, so their total is only a part of it: for the "
+             "JVM and JS it leaves out the front end; -Xreport-perf or a build report gives the whole",
+             facts_text(facts, input->path).at, node->parent ? " of " : "", facts_text(facts, parent->name).at);
+        return;
+    }
+}
+
 static pk_error *head(struct query *query)
 {
     const struct facts *facts = query->facts;
@@ -83,6 +102,7 @@ static pk_error *head(struct query *query)
     }
     text_put(heading, "; ");
     figure_counted(heading, phases, "phase", "phases");
+    note_partial_phases(query);
     return NULL;
 }
 

@@ -1,0 +1,116 @@
+/* What an event is about. Its name says how its detail is to be read. */
+#include "formats/timers/trace_events.h"
+#include "io/paths.h"
+#include "symbols/demangle.h"
+
+static enum event_role role_of(struct span name)
+{
+    if (span_is(name, "Source"))
+        return ROLE_INCLUDE;
+    if (span_among(name, "ParseClass ParseTemplate ParseFunctionDefinition OptFunction DebugType") ||
+        span_starts(name, "Instantiate") || span_is(name, "CodeGen Function"))
+        return ROLE_DETAIL;
+    if (span_among(name, "RunPass RunLoopPass"))
+        return ROLE_NAMED_PASS;
+    if (span_starts(name, "PassManager<") || span_ends(name, "PassAdaptor") ||
+        span_among(name, "DevirtSCCRepeatedPass ModuleInlinerWrapperPass ParseDeclarationOrFunctionDefinition"))
+        return ROLE_WRAPPER;
+    return ROLE_PASS;
+}
+
+static uint32_t pass_item(struct trace_events *trace, text_id name)
+{
+    return builder_item(
+        trace->builder,
+        (struct item){.kind = ITEM_PASS, .name = name, .group = trace->report, .flags = ITEM_MAIN | ITEM_NESTED});
+}
+
+static uint32_t detail_item(struct trace_events *trace, text_id event, text_id name)
+{
+    return builder_item(
+        trace->builder,
+        (struct item){
+            .kind = ITEM_DETAIL, .name = name, .group = trace->report, .category = event, .flags = ITEM_NESTED});
+}
+
+uint32_t trace_event_type(struct trace_events *trace, struct span name)
+{
+    uint32_t id = strings_find(&trace->type_names, name);
+    if (id)
+        return id;
+    text_id text = builder_text(trace->builder, name);
+    if (!text || !builder_allocated(trace->builder, vec_extend(&trace->types, trace->types.len + 1) &&
+                                                        (id = strings_add(&trace->type_names, name))))
+        return 0;
+    trace->types.at[id] = (struct event_type){
+        .name = text,
+        .item = pass_item(trace, text),
+        .role = role_of(name),
+        .runs_on_function =
+            span_starts(name, "PassManager<Function") || span_starts(name, "PassManager<llvm::Function"),
+        .is_split = span_is(name, "Frontend"), /* parsing, and then finishing the IR */
+        .stated = {.total = UNKNOWN},
+    };
+    return id;
+}
+
+/* The C++ ABI's prefix, or Rust's. */
+static bool is_mangled(struct span name)
+{
+    return span_starts(name, "_Z") || span_starts(name, "_R");
+}
+
+static text_id plain_name(struct trace_events *trace, struct span name)
+{
+    struct demangled_names *known = trace->demangled;
+    if (!is_mangled(name))
+        return builder_text(trace->builder, name);
+    text_id id = strings_add(&known->mangled, name);
+    if (!builder_allocated(trace->builder, id && vec_extend(&known->plain, (size_t)id + 1)))
+        return 0;
+    if (!known->plain.at[id])
+        known->plain.at[id] = builder_text(trace->builder, demangle(name, &trace->scratch));
+    return known->plain.at[id];
+}
+
+/* clang spells a header as the #include reached it. "./a.h" and "a.h" both go by whichever was met first. */
+static uint32_t header_item(struct trace_events *trace, text_id event, struct span path)
+{
+    const struct strings *known = &builder_facts(trace->builder)->strings;
+    struct text *spelling = &trace->scratch;
+    spelling->len = 0;
+    text_put(spelling, "./");
+    path_add_normal(spelling, path);
+    if (spelling->failed)
+        return 0;
+    struct span dotted = text_span(spelling), bare = span_from(dotted, strlen("./"));
+    bool keeps_dot =
+        span_starts(path, "./") ? !strings_find(known, bare) : *bare.at != '/' && strings_find(known, dotted);
+    return detail_item(trace, event, builder_text(trace->builder, keeps_dot ? dotted : bare));
+}
+
+/* The new pass manager gives each pass what it ran on: a module, a loop, a function, or in parentheses the functions
+ * of one cycle of calls. A function's events are gathered under the name of the stage. */
+static uint32_t optimised_function(struct trace_events *trace, const struct event_type *type, struct span detail)
+{
+    bool is_cycle = span_take(&detail, "(") && span_take_end(&detail, ")");
+    if (is_cycle ? span_find(detail, ", ") != NULL : !type->runs_on_function && !is_mangled(detail))
+        return 0;
+    return detail_item(trace, builder_string(trace->builder, "Optimizer"), plain_name(trace, detail));
+}
+
+uint32_t trace_event_subject(struct trace_events *trace, const struct event_type *type, struct span detail)
+{
+    if (!detail.len)
+        return 0;
+    switch (type->role) {
+    case ROLE_INCLUDE:
+        return header_item(trace, type->name, detail);
+    case ROLE_DETAIL:
+        return detail_item(trace, type->name, plain_name(trace, detail));
+    case ROLE_NAMED_PASS:
+        return pass_item(trace, builder_text(trace->builder, detail));
+    default:
+        return optimised_function(trace, type, detail);
+    }
+}
