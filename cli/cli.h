@@ -24,6 +24,7 @@ enum group {
     GROUP_FOLD = 1 << 8,
     GROUP_HIDE = 1 << 9,
     GROUP_TASK = 1 << 10,
+    GROUP_FILES = 1 << 24,
     GROUP_SOURCE = 1 << 11,
     GROUP_GRAPH = 1 << 12,
     GROUP_COMPARE = 1 << 13,

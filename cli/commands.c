@@ -8,7 +8,7 @@ enum {
     LISTS = GROUP_GENERAL | GROUP_STORE | GROUP_LAST | GROUP_OUTPUT | GROUP_TABLE | GROUP_TOP,
     VIEW = READS | LISTS,
     PROFILE = GROUP_METRIC | GROUP_FOLD | GROUP_HIDE | GROUP_STACKS,
-    ANY_VIEW = VIEW | GROUP_BY | PROFILE | GROUP_TASK,
+    ANY_VIEW = VIEW | GROUP_BY | PROFILE | GROUP_TASK | GROUP_FILES,
 };
 
 /* clang-format off */
@@ -123,6 +123,8 @@ const struct option_entry option_table[] = {
      .help = "leave out the profiler's own code"},
     {.name = "task", .argument = "PATH", .group = GROUP_TASK,
      .help = "the Gradle task of a log that has no task headers"},
+    {.name = "input", .argument = "REGEX", .group = GROUP_FILES,
+     .help = "keep the passes of the compiled files that match"},
     {.name = "source-dir", .argument = "DIR", .group = GROUP_SOURCE,
      .help = "look for source files here"},
     {.name = "context", .argument = "N", .group = GROUP_SOURCE,

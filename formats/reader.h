@@ -15,6 +15,7 @@ enum format_id {
     FORMAT_LLVM,
     FORMAT_GCC,
     FORMAT_TIME_TRACE,
+    FORMAT_RUSTC,
     FORMAT_GRADLE,
     FORMAT_NINJA,
     FORMAT_NINJA_GRAPH,
@@ -79,8 +80,8 @@ struct reader {
     enum bid (*bid)(const struct peek *peek);
     pk_error *(*read)(struct reading *reading);
 
-    /* For inputs that only make sense together. Readers that share `finish` share what they keep. Both are called
-     * after the last input, if anything was kept; `drop` also after a failure. */
+    /* For inputs that only make sense together. Readers that share `drop` share what they keep. Both are called
+     * after the last input, if anything was kept; `drop` also after a failure. `finish` may be NULL. */
     pk_error *(*finish)(struct reading *reading);
     void (*drop)(void *kept);
 

@@ -8,6 +8,7 @@ const struct format formats[FORMATS] = {
     [FORMAT_LLVM] = {.name = "llvm", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_GCC] = {.name = "gcc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_TIME_TRACE] = {.name = "time-trace", .contents = CONTENT_PASSES, .comes_in_numbers = true},
+    [FORMAT_RUSTC] = {.name = "rustc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_GRADLE] = {.name = "gradle", .contents = CONTENT_TASKS, .usual_directory = "build/reports/profile"},
     [FORMAT_NINJA] = {.name = "ninja",
                       .contents = CONTENT_TASKS | CONTENT_TIMELINE,

@@ -1,5 +1,7 @@
 #include "formats/log/log.h"
 
+#include "formats/log/steps.h"
+#include "formats/timers/timers.h"
 #include "io/prefix.h"
 
 /* clang-format off */
@@ -11,6 +13,7 @@ extern const struct dialect gcc_dialect;
 extern const struct dialect json_timers_dialect;
 extern const struct dialect gprof_dialect;
 extern const struct dialect kotlin_perf_dialect;
+extern const struct dialect rustc_dialect;
 
 /* A line goes to the first that takes it. */
 static const struct dialect *const dialects[] = {
@@ -22,6 +25,7 @@ static const struct dialect *const dialects[] = {
     &json_timers_dialect,
     &gprof_dialect,
     &kotlin_perf_dialect,
+    &rustc_dialect,
 };
 /* clang-format on */
 
@@ -33,6 +37,7 @@ struct reader_state {
     } listeners[COUNT_OF(dialects)];
     size_t listener_count;
     struct arena states;
+    struct steps steps;
     bool saw_skipped_task, saw_compiler_task;
     uint64_t open_task_line; /* the latest task header that no BUILD line has followed, or 0 */
     bool failed;
@@ -107,8 +112,8 @@ static void take_lines(struct reader_state *reader, struct span *block)
                 to->dialect->run(&reader->log, to->state, block);
             return;
         }
-    if (!task_header(reader, line))
-        build_result(reader, line);
+    if (!task_header(reader, line) && !build_result(reader, line))
+        steps_line(&reader->steps, &reader->log, line);
 }
 
 static void account_for_build(struct reader_state *reader)
@@ -136,6 +141,7 @@ static void end_log(struct reader_state *reader)
             reader->listeners[i].dialect->end(log, reader->listeners[i].state);
     uint32_t phases = log->inputs[FORMAT_PHASES];
     pending_finish(&log->pending, phases);
+    steps_end(log);
     if (phases && reader->elapsed)
         builder_describe(log->builder, phases, (struct input){.elapsed = reader->elapsed});
     account_for_build(reader);
@@ -154,6 +160,7 @@ static pk_error *read_log(struct reader_state *reader)
             reader->listeners[reader->listener_count++] = (struct listener){dialects[i], state};
         }
     TRY(pending_start(&log->pending, log->builder));
+    log->pending.keeps_files = timers_keep_files(log->reading);
     for (struct span block = {"", 1}; block.len;) {
         TRY(lines_block(&log->lines, &block));
         for (struct span rest = block; rest.len;) {
@@ -173,6 +180,7 @@ static pk_error *log_read(struct reading *reading)
         if (reader.listeners[i].dialect->drop)
             reader.listeners[i].dialect->drop(reader.listeners[i].state);
     arena_free(&reader.states);
+    steps_free(&reader.steps);
     pending_free(&reader.log.pending);
     lines_free(&reader.log.lines);
     return error;
@@ -186,6 +194,6 @@ static enum bid log_bid(const struct peek *peek)
 const struct reader log_reader = {.formats = FORMAT_BIT(FORMAT_PHASES) | FORMAT_BIT(FORMAT_LLVM) |
                                              FORMAT_BIT(FORMAT_GCC) | FORMAT_BIT(FORMAT_MEMCHECK) |
                                              FORMAT_BIT(FORMAT_SANITIZER) | FORMAT_BIT(FORMAT_GPROF) |
-                                             FORMAT_BIT(FORMAT_KOTLIN_REPORT),
+                                             FORMAT_BIT(FORMAT_KOTLIN_REPORT) | FORMAT_BIT(FORMAT_RUSTC),
                                   .bid = log_bid,
                                   .read = log_read};

@@ -39,6 +39,7 @@ static const struct option {
     {.name = "hide-object", .kind = PATTERN, FIELD(hide_object), .derives = true},
     {.name = "ignore", .kind = PATTERN, FIELD(ignore), .derives = true},
     {.name = "inclusive", .kind = SWITCH, FIELD(inclusive)},
+    {.name = "input", .kind = PATTERN, FIELD(input), .derives = true},
     {.name = "keep", .kind = COUNT, FIELD(keep)},
     {.name = "invert", .kind = SWITCH, FIELD(invert)},
     {.name = "keep-contexts", .kind = SWITCH, FIELD(keep_contexts), .derives = true},

@@ -17,7 +17,7 @@ struct pk_options {
     int64_t last, keep;
 
     /* Deriving. */
-    const char *metric, *task;
+    const char *metric, *task, *input;
     const char *hide, *hide_object, *hide_file;
     const char *thread, *focus, *ignore; /* the last two also prune a graph */
     int64_t rate, pid;

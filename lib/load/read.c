@@ -51,11 +51,11 @@ bool is_known_by_name(const char *path)
     return best_bid(&peek, ~0U, &chosen) == BID_CERTAIN;
 }
 
-/* Readers that finish together share one place for what they keep. */
+/* Readers that have one `drop` share one place for what they keep. */
 static void **kept_by(struct load *load, size_t reader)
 {
     size_t first = 0;
-    while (readers[first]->finish != readers[reader]->finish)
+    while (readers[first]->drop != readers[reader]->drop)
         first++;
     return &load->kept[first];
 }
@@ -246,7 +246,7 @@ pk_error *load_finish(struct load *load)
                            .binaries = &load->binaries};
     for (size_t i = 0; readers[i]; i++) {
         last.kept = &load->kept[i];
-        if (load->kept[i])
+        if (load->kept[i] && readers[i]->finish)
             TRY(readers[i]->finish(&last));
     }
     TRY(builder_check(&load->profile->builder));

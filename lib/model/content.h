@@ -20,5 +20,6 @@ enum detail {
     DETAIL_LINES = 1 << 0,  /* the cost of each source line */
     DETAIL_EVENTS = 1 << 1, /* a trace's headers, templates and functions */
     DETAIL_NAMES = 1 << 2,  /* the names of a gmon.out's functions, for which it needs its binary */
+    DETAIL_FILES = 1 << 3,  /* the passes of each compiled file, apart from those of the others */
     DETAIL_ALL = (1 << 30) - 1,
 };

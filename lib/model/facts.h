@@ -112,7 +112,8 @@ enum item_kind {
     ITEM_FRAME,
     ITEM_SOURCES, /* a named file or directory of Kotlin */
     ITEM_KLIB,
-    ITEM_FILE, /* in one of the last two */
+    ITEM_FILE,        /* in one of the last two */
+    ITEM_REPORT = 12, /* the total of a table of timers; `name` is its title */
 };
 
 enum item_flag {
@@ -131,6 +132,7 @@ enum item_flag {
     ITEM_LEAK = 1 << 12,
     ITEM_SEALED = 1 << 13,   /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
     ITEM_GATEWAY = 1 << 14,  /* one that can enter the user's code from anywhere, as for a signal */
+    ITEM_STEP = 1 << 15,     /* a task that is one step of Ninja's or Make's, and stands for the file that it makes */
     ITEM_STAGE = 1 << 27,    /* a phase from a build report or -Xreport-perf, which are coarser than a log's */
     ITEM_BACK_END = 1 << 28, /* the stage within which the phases of a log run */
 };
@@ -149,7 +151,8 @@ struct item {
     uint32_t base; /* what it folds into: f for f'2; the pass for an LLVM pass that was printed as a phase */
 };
 
-/* An item at a place in a tree. Passes have no input, so that a thousand traces cost no more than one. */
+/* An item at a place in a tree. Without DETAIL_FILES passes have no input, so that a thousand traces cost no more than
+ * one. */
 struct node {
     uint32_t input, parent, item;
     uint32_t instance; /* a pass's #N, a process's PID; otherwise it tells twins apart */

@@ -24,7 +24,7 @@ struct requirement flow_requirement(const struct catalog *catalog)
     FOR_FAMILIES (family, catalog)
         if (family->load_flow) {
             requirement.contents |= family->contents;
-            requirement.details |= family->details;
+            requirement.details |= family->details | family->flow_details;
         }
     return requirement;
 }

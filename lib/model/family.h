@@ -27,6 +27,7 @@ struct family {
     const char *name;
     unsigned contents;     /* of the inputs that it shows */
     unsigned details;      /* what each of its views, and its flow, needs a load to keep */
+    unsigned flow_details; /* what its flow uses besides */
     const char *if_absent; /* what to tell a user who has none of it, unless the view has better advice */
 
     const struct fact_table *const *fact_tables; /* its own, besides those of core_tables.h */

@@ -19,7 +19,7 @@ pk_error *query_start(struct query *query, pk_profile *profile, const char *view
     if (!view && options->metric && !(choice.view->options && span_among(span_of("metric"), choice.view->options)))
         return error_no_effect(span_of("metric"), choice.view);
     TRY(profile_require(profile, query->requirement, options));
-    if (query->requirement.details & ~facts->details)
+    if (query->requirement.details & ~query->view->optional_details & ~facts->details)
         return errorf(PK_ERROR_USAGE, "the profile was loaded without what this view needs; name the view to "
                                       "pk_loader_want(), and give the loader the same \"by\" option");
     return NULL;

@@ -70,6 +70,7 @@ struct view {
     /* All that follows is optional. */
     const char *alias;           /* another name that it answers to */
     struct requirement requires; /* its contents and its advice, if not the family's; and any further details */
+    unsigned optional_details;   /* those that it asks of a load, but can do without */
     struct comparison_rule comparison;
     const char *always;                            /* columns that `head` or `finish` reads */
     const char *screen_needs;                      /* and that `lay_out` does */

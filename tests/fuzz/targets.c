@@ -14,6 +14,7 @@ const struct target targets[] = {
     {"memcheck", "format=memcheck", NULL},
     {"memcheck-xml", "format=memcheck", NULL},
     {"time-trace", "format=time-trace", NULL},
+    {"rustc", "format=rustc", NULL},
     {"gradle", "format=gradle", NULL},
     {"ninja", "format=ninja", FUZZ_CORPUS "/ninja-graph/graph.dot"},
     {"ninja-graph", "", FUZZ_CORPUS "/ninja/names.ninja_log"},

@@ -16,6 +16,8 @@ const struct specimen specimens[] = {
     {"memcheck/report.txt", NULL, REPORT},
     {"memcheck-xml/report.xml", NULL, REPORT},
     {"time-trace/report.json", NULL, REPORT},
+    {"rustc/passes.txt", NULL, REPORT},
+    {"gcc/steps.txt", NULL, REPORT},
     {"gradle/profile.html", NULL, REPORT},
     {"ninja/names.ninja_log", NULL, REPORT},
     {"ninja-graph/graph.dot", FUZZ_CORPUS "/ninja/names.ninja_log", REPORT},

@@ -7,7 +7,8 @@
 static const struct column columns[] = {
     {.name = "depth", .sql = "r.depth", .unit = UNIT_ID, .help = "0 at the top; the rows there add up to the whole"},
     {.name = "kind", .sql = "r.kind", .unit = UNIT_TEXT,
-     .help = "task, phase, pass, startup before the first task, or other for a parent's time in no child"},
+     .help = "task, phase or pass; from a trace, header, template, class or function; startup before the first task; "
+             "or other for a parent's time in no child"},
     {.name = "name", .sql = "r.name", .unit = UNIT_TEXT, .flags = COLUMN_NAME,
      .help = "a task's path, or the title of a phase or pass"},
     {.name = "count", .sql = "r.count", .unit = UNIT_COUNT, .help = "times it ran there"},
@@ -59,6 +60,7 @@ static pk_error *head(struct query *query)
         figure_cost(heading, (double)(reported.elapsed ? reported.elapsed : logged) / SECOND, "seconds");
         text_char(heading, ')');
     }
+    note_partial_phases(query);
     return NULL;
 }
 
@@ -192,6 +194,8 @@ const struct view build_view = {
                    .tells_other_totals = true,
                    .costliest = "self_ms,path",
                    .if_unpaired = RENAMING_ADVICE},
+    .requires = {.details = DETAIL_EVENTS | DETAIL_FILES},
+    .optional_details = DETAIL_EVENTS | DETAIL_FILES,
     .always = "kind total_ms",
     .screen_needs = "depth self_ms path",
     .lay_out = lay_out,

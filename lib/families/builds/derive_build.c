@@ -1,5 +1,6 @@
 /* One tree from task to phase to pass. Reports and logs join where they name the same task. */
 #include "families/builds/joiner.h"
+#include "families/builds/trace_tree.h"
 
 /* What lies directly under a branch. */
 struct below {
@@ -9,11 +10,12 @@ struct below {
     bool has_foreign;      /* at any depth, something from an input that has no tasks */
 };
 
-/* Two reports of one compilation would count it twice, so only the first is drawn. Beside phases, none is. */
+/* Two reports of one compilation would count it twice, so only the first is drawn. Beside phases or traces, none is. */
 static text_id choose_loose_report(const struct facts *facts)
 {
     FOR_IDS (id, facts->items)
-        if (!(facts->contents & CONTENT_PHASES) && (facts->items.at[id].flags & ITEM_IN_TREE))
+        if (!(facts->contents & CONTENT_PHASES) && facts_traces(facts).len < 2 &&
+            (facts->items.at[id].flags & ITEM_IN_TREE))
             return facts->items.at[id].group;
     return 0;
 }
@@ -145,6 +147,18 @@ static void settle_tasks(struct joiner *joiner, struct below *below)
              "no '> Task' lines, say whose it is with --task PATH");
 }
 
+static pk_error *add_traces(struct joiner *joiner)
+{
+    const struct facts *facts = joiner->deriving->facts;
+    AUTO(vec_free) id_vec traces = {0};
+    FOR_IDS (id, facts_traces(facts))
+        TRY_ALLOC(vec_push(&traces, id));
+    if (traces.len)
+        trace_tree_add(joiner->deriving, &joiner->branches, default_task(joiner), traces.at, traces.len,
+                       trace_tree_least(facts));
+    return NULL;
+}
+
 static pk_error *join(struct joiner *joiner, struct arena *arena)
 {
     const struct deriving *deriving = joiner->deriving;
@@ -156,6 +170,7 @@ static pk_error *join(struct joiner *joiner, struct arena *arena)
     joiner->in_phase = arena_array(arena, facts->nodes.len, bool);
     TRY_ALLOC(!arena->failed && vec_extend(&joiner->branches, 1));
     join_nodes(joiner);
+    TRY(add_traces(joiner));
     struct below *below = arena_array(arena, joiner->branches.len, struct below);
     TRY_ALLOC(below);
     settle_tasks(joiner, below);
