@@ -51,6 +51,12 @@ TEST(pprofile_counts_samples_when_it_samples)
                "0|22|?|0");
 }
 
+TEST(no_break_spaces_from_a_page_are_blanks)
+{
+    assert_row(flat_of(replace(slurp(RECORDED "pprofile/sampled.out", NULL), " ", "\xC2\xA0")), "name|inclusive|calls",
+               "main:11", "22|?");
+}
+
 TEST(rbspy_counts_no_calls)
 {
     assert_rows(flat_of("creator: rbspy\nevents: Samples\nfn=a\n1 1\ncfn=b\ncalls=2 1\n1 5\nfn=b\n1 5\n"),
@@ -116,4 +122,20 @@ TEST(profkits_own_header_says_what_the_format_cannot)
                         "cfn=it's'2\ncalls=1 1\n1 500000000\nfn=it's'2\n1 500000000\ntotals: 1500000000\n"),
                 "name|self|inclusive", "it's|1.5|1.5\n");
     assert_rows(view("info in"), "metric|unit", "cpu-clock|seconds\n");
+}
+
+static void put_thread(int pid, int thread, int cost)
+{
+    put(format("run%d-%d", pid, thread),
+        format("creator: callgrind-3.19.0\npid: %d\npart: 1\nthread: %d\nevents: Ir\nfn=job\n1 %d\ntotals: %d\n", pid,
+               thread, cost, cost));
+}
+
+TEST(the_threads_of_a_run_add_up_in_a_comparison)
+{
+    for (int thread = 1; thread <= 3; thread++) {
+        put_thread(70, thread, 100);
+        put_thread(71, thread, thread == 3 ? 1000 : 100);
+    }
+    assert_row(view("diff run70-* --to run71-*"), "name|change", "job", "900");
 }

@@ -44,30 +44,12 @@ static pk_error *find_binary(struct reading *reading, struct span path, struct b
     return binary_read_symbols(match.binary);
 }
 
-static pk_error *find_object(struct addresses *addresses, text_id path, struct bare_object **object)
-{
-    struct reading *reading = addresses->reading;
-    size_t known = addresses->objects.len;
-    uint32_t id = set_add(&addresses->objects, &(struct bare_object){.path = path});
-    TRY_ALLOC(id && addresses->objects.at);
-    *object = &addresses->objects.at[id];
-    return id < known ? NULL
-                      : find_binary(reading, facts_text(builder_facts(reading->builder), path), &(*object)->binary);
-}
-
-static pk_error *look_up(struct addresses *addresses, struct bare_function *function)
+/* `context` is what followed the address in the file's name for the function. */
+static pk_error *name_function(struct addresses *addresses, struct bare_object *object, uint64_t address,
+                               struct span context, struct bare_function *function)
 {
     struct builder *builder = addresses->reading->builder;
-    struct span context = facts_text(builder_facts(builder), function->address);
-    struct bare_object *object;
-    int64_t number;
-    if (!callgrind_number(&context, &number) || (context.len && *context.at != '\''))
-        return NULL;
-    TRY(find_object(addresses, function->object, &object));
     struct binary *binary = object->binary;
-    uint64_t address = (uint64_t)number;
-    if (!binary)
-        return NULL;
     address &= binary->machine == EM_ARM ? ~(uint64_t)1 : UINT64_MAX; /* the Thumb bit */
     size_t at = binary_symbol_from(binary, address);
     if (at == binary->symbols.len || binary->symbols.at[at].start != address) {
@@ -87,6 +69,22 @@ static pk_error *look_up(struct addresses *addresses, struct bare_function *func
     function->file = frame->function_file.len ? builder_text(builder, frame->function_file) : 0;
     function->line = frame->function_line;
     return NULL;
+}
+
+static pk_error *look_up(struct addresses *addresses, struct bare_function *function)
+{
+    struct builder *builder = addresses->reading->builder;
+    struct span context = facts_text(builder_facts(builder), function->address);
+    int64_t number;
+    if (!callgrind_number(&context, &number) || (context.len && *context.at != '\''))
+        return NULL;
+    size_t known = addresses->objects.len;
+    uint32_t id = set_add(&addresses->objects, &(struct bare_object){.path = function->object});
+    TRY_ALLOC(id && addresses->objects.at);
+    struct bare_object *object = &addresses->objects.at[id];
+    if (id >= known)
+        TRY(find_binary(addresses->reading, facts_text(builder_facts(builder), object->path), &object->binary));
+    return object->binary ? name_function(addresses, object, (uint64_t)number, context, function) : NULL;
 }
 
 void addresses_name(struct addresses *addresses, struct item *function)

@@ -199,12 +199,19 @@ static enum bid callgrind_bid(const struct peek *peek)
     return possible ? bid_by_lines(peek->text, &prefixed) : BID_NONE;
 }
 
+/* No-break spaces between its fields show that the text was copied from a page. In a name they are the name's. */
+static bool is_pasted(struct span head)
+{
+    const char *space = span_find(head, "\xC2\xA0");
+    return space && space > head.at && (is_digit(space[-1]) || space[-1] == ':' || space[-1] == '#');
+}
+
 static pk_error *callgrind_read(struct reading *reading)
 {
     struct builder *builder = reading->builder;
     struct callgrind reader = {.reading = reading,
                                .builder = builder,
-                               .lines = {.source = reading->source},
+                               .lines = {.source = reading->source, .pasted = is_pasted(reading->peek->text)},
                                .input = reading_input(reading, FORMAT_CALLGRIND, 1),
                                .producer = &unknown_producer,
                                .unknown = builder_string(builder, "???"),

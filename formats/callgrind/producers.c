@@ -2,12 +2,23 @@
 
 #include "base/error.h"
 
+/* Takes the last number off a line, whatever separates them. */
+static bool take_last_zero(struct span *line)
+{
+    int64_t number;
+    while (line->len && !is_digit(line->at[line->len - 1]))
+        line->len--;
+    return span_take_last_number(line, &number) && number == 0;
+}
+
 /* With --statistic, pprofile measures no time, so every cost line ends in two zeros. */
 static bool has_no_times(struct span head)
 {
+    enum { TIME_COLUMNS = 2 };
     for (struct span line = span_until(&head, '\n'); head.len; line = span_until(&head, '\n'))
-        if (line.len && is_digit(*line.at) && !span_ends(span_trim_end(line), " 0 0"))
-            return false;
+        for (int i = 0; i < TIME_COLUMNS && line.len && is_digit(*line.at); i++)
+            if (!take_last_zero(&line))
+                return false;
     return true;
 }
 

@@ -92,7 +92,7 @@ static void emit_unlisted(struct emitter *emitter, int64_t sum)
         report->rows.at[0].self > INT64_MAX / ALL_SHARES)
         return;
     int64_t step = resolution(report), total = report->rows.at[0].self * ALL_SHARES / report->rows.at[0].share;
-    int64_t missing = (report->is_restored ? total + step / 2 : total) / step * step - sum;
+    int64_t missing = (report->is_restored ? amount_capped_sum(total, step / 2) : total) / step * step - sum;
     if (missing < step)
         return;
     emit(emitter, (struct gprof_function){.name = builder_string(emitter->log->builder, "[not listed]"),
