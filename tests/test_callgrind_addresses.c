@@ -22,7 +22,7 @@ TEST(without_symbols_a_note_says_how_to_give_them)
 {
     put_profile("/nowhere/program");
     assert_rows(view("flat in"), "name|self", "0x0000000000001325|90\n0x00000000000014b1|10\n");
-    assert_has(notes(), "100.0% of the cost is in functions of program that have only an address");
+    assert_has(notes(), "100.0% of its cost is in functions of program that have only an address");
 }
 
 TEST(a_debug_file_is_matched_by_name_if_the_binary_is_gone)

@@ -139,7 +139,7 @@ void addresses_report(struct addresses *addresses, uint32_t input, uint32_t firs
                          reading->path, SPAN_SHOWN(name), object->binary->path);
         else if (!object->binary && percent >= LEAST_NOTED_PERCENT)
             note(reading->options,
-                 "%s: %.1f%% of the cost is in functions of %.*s that have only an address; name its unstripped copy "
+                 "%s: %.1f%% of its cost is in functions of %.*s that have only an address; name its unstripped copy "
                  "or its debug file too, or give their folder with --debug-dir",
                  reading->path, percent, SPAN_SHOWN(name));
     }
