@@ -43,6 +43,9 @@ TEST(pprofile_measures_only_the_time_of_a_call)
     assert_rows(view("info " RECORDED "pprofile/traced.out"), "metric", "hits\nmicroseconds\n");
     assert_row(view("flat " RECORDED "pprofile/traced.out --metric=microseconds"), "name|inclusive|calls|estimated",
                "mid:6", "748632|1|0");
+    pk_table *hits = view("flat " RECORDED "pprofile/traced.out");
+    assert_near(share_of(hits, "inclusive_percent", "main:11"), 98.2, 0.1);
+    assert_row(hits, "name|estimated", "main:11", "1");
 }
 
 TEST(pprofile_counts_samples_when_it_samples)
@@ -100,6 +103,10 @@ TEST(an_unknown_producers_totals_are_checked_without_talk_of_damage)
         assert_has(warnings(), cases[i][1]);
         assert_lacks(warnings(), "damaged");
     }
+    flat_of("cmd: job\ncreator: novel\nevents: A\nfn=f\n1 5\nsummary: 9\n"); /* it starts as Cachegrind's do */
+    assert_has(notes(), "does not list every cost");
+    flat_of("cmd: job\nevents: A\nfn=f\n1 5\ntotals: 9\n");
+    assert_has(warnings(), "does not list every cost");
     assert_rows(flat_of("creator: novel\nevents: A\ntotals: 5\nfn=f\n1 5\n"), "self", "5\n");
     assert_string_equal(warnings(), "");
 }

@@ -101,6 +101,7 @@ struct callgrind {
 /* The producer, as far as the file has shown it. Cachegrind's files have no creator, no calls and no numbered names. */
 static inline const struct producer *apparent_producer(const struct callgrind *reader)
 {
-    bool may_be_cachegrind = reader->starts_as_cachegrind && !reader->has_calls && !reader->has_ids;
+    bool may_be_cachegrind =
+        reader->starts_as_cachegrind && !reader->has_creator && !reader->has_calls && !reader->has_ids;
     return reader->producer == &unknown_producer && may_be_cachegrind ? &cachegrind_producer : reader->producer;
 }

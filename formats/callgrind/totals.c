@@ -28,7 +28,8 @@ void callgrind_warn_of_cut(struct callgrind *reader, const char *sign)
 static void warn_of_other_total(struct callgrind *reader, uint64_t line, size_t event, int64_t sum, int64_t stated)
 {
     const struct producer *producer = apparent_producer(reader);
-    bool is_checksum = producer->closing_line != CLOSED_BY_NOTHING && !producer->root_without_lines;
+    bool is_checksum = producer->closing_line != CLOSED_BY_NOTHING && !producer->root_without_lines &&
+                       line != reader->part.totals_line;
     builder_contradiction(reader->builder, reader->input,
                           "%s:%" PRIu64 ": the costs add up to %" PRId64 " %s, but this line says %" PRId64 "%s",
                           reader->reading->path, line, sum, event_name(reader, event), stated,
