@@ -221,14 +221,24 @@ static void add_line(struct layout *layout, const struct row *row)
     text_char(out, '\n');
 }
 
-/* Takes what fits on a line, up to a blank. A word that is longer than the line is broken after a slash, if it has one.
+static const char *last_clause(struct span text)
+{
+    const char *comma = span_find_last(text, ", "), *semicolon = span_find_last(text, "; ");
+    return !comma || (semicolon && semicolon > comma) ? semicolon : comma;
+}
+
+/* Takes what fits on a line, up to a late comma or else a blank. A word that is longer than the line is broken after a
+ * slash, if it has one.
  */
 static struct span take_line(struct span *text, size_t width)
 {
     struct span line = width ? utf8_fit(*text, width) : *text;
     if (line.len && line.len < text->len && text->at[line.len] != ' ') {
         const char *blank = span_find_last(line, " "), *slash = span_find_last(line, "/");
-        line = blank ? span_between(line.at, blank + 1) : slash ? span_between(line.at, slash + 1) : line;
+        const char *clause = last_clause(span_from(line, line.len / 2)), *last = clause  ? clause
+                                                                                 : blank ? blank
+                                                                                         : slash;
+        line = last ? span_between(line.at, last + 1) : line;
     }
     line = line.len ? line : *text;
     *text = span_trim_start(span_from(*text, line.len));
