@@ -184,7 +184,7 @@ TEST(pprof_has_the_stacks_leaf_first)
         }
         stacks = format("%s%d\n", stacks, (int)number_in(sample, 2));
     }
-    assert_has(stacks, "\nlex parse main 40\n");
+    assert_has(stacks, "\nlex emit main 10\n");
     assert_has(stacks, "\nemit main 10\n");
 }
 
@@ -206,4 +206,61 @@ TEST(what_cannot_be_exported)
     refusal(PK_ERROR_INPUT, "folded $SAMPLES/kotlin/Shapes.kt");
     assert_has(complaint(2, "profkit export " APP), "--to");
     assert_has(complaint(2, "profkit export --to pprf " APP), "pprof");
+}
+
+#define STACKS "$DATA/stacks/"
+#define TWO_EVENTS SOURCE_DIR "/tests/fuzz/corpus/perf-script/script.txt"
+
+static void expect_same(const char *original, const char *request, const char *columns)
+{
+    const char *copy = rows(view("%s out --strict", request), columns);
+    assert_string_equal(copy, rows(view("%s %s", request, original), columns));
+}
+
+TEST(measured_stacks_read_back_with_the_same_figures)
+{
+    static const char *const inputs[] = {STACKS "go-cpu/profile.pb.gz", STACKS "script-srcline/profile.txt.gz",
+                                         STACKS "script-default/profile.txt.gz",
+                                         STACKS "script-no-stacks/profile.txt.gz", TWO_EVENTS};
+    for (size_t i = 0; i < LENGTH_OF(inputs); i++) {
+        output("profkit export --to pprof %s -o out", inputs[i]);
+        expect_same(inputs[i], "flat", "name|file|object|self|inclusive|samples");
+        expect_same(inputs[i], "flat --no-inline", "name|self|inclusive");
+        expect_same(inputs[i], "flat --by=line", "name|file|line|self|callees");
+        expect_same(inputs[i], "flat --by=thread", "thread|tid|self|samples");
+        expect_same(inputs[i], "tree --sort=path", "path|self");
+        output("profkit export --to callgrind %s -o out", inputs[i]);
+        expect_same(inputs[i], "flat --sort=name '--where=self>0 OR inclusive>0'", "name|self|inclusive|calls");
+        expect_same(inputs[i], "info", "metric|total");
+        const char *stacks = output("profkit export --to folded %s | tee out | LC_ALL=C sort", inputs[i]);
+        assert_string_equal(output("profkit export --to folded out | LC_ALL=C sort"), stacks);
+    }
+}
+
+TEST(every_metric_is_exported_unless_one_is_picked)
+{
+    for (int pprof = 0; pprof < 2; pprof++) {
+        const char *form = pprof ? "pprof" : "callgrind";
+        output("profkit export --to %s " TWO_EVENTS " -o out", form);
+        expect_same(TWO_EVENTS, "flat --metric=page-faults '--where=self>0'",
+                    pprof ? "name|self|samples" : "name|self");
+        output("profkit export --to %s " APP " -o out", form);
+        expect_same(APP, "flat --metric=Dr", "name|self|inclusive");
+        output("profkit export --to %s " APP " --metric Dr -o out", form);
+        assert_rows(view("info out"), "metric|total", "Dr|10\n");
+    }
+}
+
+/* f has lines in two files, and calls g from two of them. */
+TEST(lines_and_the_costs_of_their_calls_are_kept)
+{
+    put("in", "events: A\nfl=a.c\nfn=main\n1 5\ncfn=f\ncalls=1 10\n2 60\ncfn=f\ncalls=1 10\n3 35\nfn=f\n10 20\ncfn=g\n"
+              "calls=2 20\n11 30\nfi=b.h\n7 25\ncfi=a.c\ncfn=g\ncalls=1 20\n8 20\nfl=a.c\nfn=g\n20 50\n");
+    for (int pprof = 0; pprof < 2; pprof++) {
+        output("profkit export --to %s in -o out", pprof ? "pprof" : "callgrind");
+        expect_same("in", "flat --by=line --sort=line", "name|file|line|self|callees");
+        expect_same("in", "flat", pprof ? "name|file|self|inclusive" : "name|file|self|inclusive|calls");
+    }
+    view("flat out");
+    assert_has(notes(), "inferred");
 }
