@@ -4,6 +4,9 @@ const struct format formats[FORMATS] = {
     [FORMAT_GMON] = {.name = "gmon", .contents = CONTENT_PROFILE},
     [FORMAT_GPROF] = {.name = "gprof", .contents = CONTENT_PROFILE},
     [FORMAT_CALLGRIND] = {.name = "callgrind", .contents = CONTENT_PROFILE},
+    [FORMAT_PERF_SCRIPT] = {.name = "perf-script", .contents = CONTENT_PROFILE, .has_times = true},
+    [FORMAT_PPROF] = {.name = "pprof", .contents = CONTENT_PROFILE},
+    [FORMAT_FOLDED] = {.name = "folded", .contents = CONTENT_PROFILE},
     [FORMAT_PHASES] = {.name = "phases", .contents = CONTENT_PHASES},
     [FORMAT_LLVM] = {.name = "llvm", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_GCC] = {.name = "gcc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
@@ -46,6 +49,9 @@ extern const struct reader ninja_graph_reader;
 extern const struct reader gradle_trace_reader;
 extern const struct reader kotlin_report_reader;
 extern const struct reader memcheck_xml_reader;
+extern const struct reader script_reader;
+extern const struct reader pprof_reader;
+extern const struct reader folded_reader;
 extern const struct reader log_reader;
 
 const struct reader *const readers[] = {
@@ -62,6 +68,9 @@ const struct reader *const readers[] = {
     &gradle_trace_reader,
     &kotlin_report_reader,
     &memcheck_xml_reader,
+    &script_reader,
+    &pprof_reader,
+    &folded_reader,
     &log_reader,
     NULL,
 };

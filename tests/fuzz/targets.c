@@ -7,6 +7,10 @@ const struct target targets[] = {
     {"gmon", "format=gmon", FUZZ_CORPUS "/elf/program"},
     {"elf", "format=gmon", FUZZ_CORPUS "/gmon/gmon.out"},
     {"callgrind", "format=callgrind", NULL},
+    {"perf-script", "format=perf-script", NULL},
+    {"report-sample", "format=perf-script", NULL},
+    {"pprof", "format=pprof", NULL},
+    {"folded", "format=folded", NULL},
     {"phases", "", NULL}, /* every dialect of a log at once, since pass tables nest in phases */
     {"llvm", "format=llvm", NULL},
     {"gcc", "format=gcc", NULL},

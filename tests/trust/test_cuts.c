@@ -107,6 +107,29 @@ TEST(kotlin_reports_in_text_keep_to_whole_lines)
     cut_named("kotlin-report/perf.log", as_if_at_a_line_end);
 }
 
+/* An editor may have taken away the last line end, so a cut shows only where it leaves a line that is not whole. */
+static bool in_a_line_that_can_end_so(const struct specimen *specimen, struct span kept, const char *rows)
+{
+    (void)rows;
+    struct span line = kept;
+    for (const char *end; (end = span_find(line, "\n"));)
+        line = span_between(end + 1, span_end(kept));
+    if (strcmp(specimen->name, "folded/stacks.txt") == 0)
+        return !line.len || is_digit(span_end(span_trim_end(line))[-1]) ||
+               occurrences(format("%.*s", (int)kept.len, kept.at), "\n") == 0;
+    if (strcmp(specimen->name, "perf-script/script.txt") == 0)
+        return !span_trim(line).len || span_ends(line, ")") || !span_find(kept, ")");
+    return span_find(line, "symbol") || !span_starts(line, "    ") || !span_trim(line).len;
+}
+
+TEST(stacks_hide_a_cut_only_where_a_line_of_text_can_end)
+{
+    cut_named("pprof/profile.pb", NULL);
+    cut_named("folded/stacks.txt", in_a_line_that_can_end_so);
+    cut_named("perf-script/script.txt", in_a_line_that_can_end_so);
+    cut_named("report-sample/report.txt", in_a_line_that_can_end_so);
+}
+
 TEST(compression_shows_every_cut)
 {
     const struct specimen *log = specimen_named("phases/build.log");

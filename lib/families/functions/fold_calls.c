@@ -153,7 +153,7 @@ static pk_error *fold_selves(struct folder *folder)
             return error_overflow();
         if (is_outermost(folder, id))
             node->inclusive = amount_capped_sum(node->inclusive, self);
-        if (folder->input_flags & INPUT_ARCS_WITHOUT_COST)
+        if ((folder->input_flags & INPUT_ARCS_WITHOUT_COST) || (facts->items.at[id].flags & ITEM_NO_INCLUSIVE))
             take_stated(folder, id, node);
     }
     return NULL;
