@@ -127,14 +127,21 @@ static void add_row(const struct query *query, const struct solved *solved, cons
         table_set(table, row, "called", describe_calls(query, solved, calls, count));
 }
 
-static void note_cost_without_line(const struct query *query, int64_t cost)
+/* Says where the cost is that the rows cannot show, if it is much. */
+static void explain_cost_without_line(const struct query *query, int64_t cost, const char *where)
 {
     double percent = cell_number(percent_cell(query, cost));
     if (percent >= 5 && query->table->rows.len && !query->options->files)
-        text_printf(&query->table->footer,
-                    "%.0f%% has no source line, as in a library built without -g (flat --by line "
-                    "lists it; --hide-object charges it to the lines that call it)\n",
-                    percent);
+        text_printf(&query->table->footer, "%.0f%% %s\n", percent, where);
+}
+
+/* Lines are told apart by file and line alone here, so [hidden] shares the blank one. */
+static int64_t hidden_cost(const struct solved *solved, const bool *picked)
+{
+    for (uint32_t node = 0; node < solved->graph.nodes.len; node++)
+        if (!solved->graph.nodes.at[node].item && picked[node])
+            return solved->graph.nodes.at[node].self;
+    return 0;
 }
 
 pk_error *annotate_fill(struct query *query)
@@ -160,7 +167,11 @@ pk_error *annotate_fill(struct query *query)
         else if (line_has_cost(line) && is_wanted_file(query->options, facts_text(query->facts, line->file)))
             add_row(query, &solved, line, end > first ? &costs.calls.at[first] : NULL, end - first);
     }
-    note_cost_without_line(query, without_line);
+    int64_t hidden = hidden_cost(&solved, picked);
+    explain_cost_without_line(
+        query, amount_capped_sum(without_line, -hidden),
+        "has no source line, as in a library built without -g; --hide-object charges it to the lines that call it");
+    explain_cost_without_line(query, hidden, "is in hidden code that nothing shown calls");
     TRY(table_check(query->table));
     return query->options->files && has_lines && !query->table->rows.len ? error_no_such_file(query, &costs) : NULL;
 }

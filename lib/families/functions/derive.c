@@ -151,11 +151,22 @@ static pk_error *write_bounds(const struct deriving *deriving, const struct call
     return inserter_finish(&rows);
 }
 
+/* They are no error, since a host may give one set of options for a table and for a graph, which they do prune. */
+static void warn_of_stack_filters(const pk_options *options)
+{
+    if ((options->focus || options->ignore) && options->on_message)
+        options->on_message(options->message_context, PK_WARNING,
+                            "--focus and --ignore pick measured stacks, which this profile lacks, so its rows are not "
+                            "filtered; use --match or --hide");
+}
+
 pk_error *derive_functions(const struct deriving *deriving)
 {
     AUTO(solved_free) struct solved solved = {0};
     struct basis basis = {0};
     TRY(derive_solved(deriving, deriving->parts & (PART_CALLS | PART_LINES), &solved, &basis));
+    if (!solved.is_measured)
+        warn_of_stack_filters(deriving->options);
     TRY(write_basis(deriving, PART_FUNCTIONS, basis));
     TRY(write_functions(deriving, &solved));
     if (solved_counts_samples(&solved))

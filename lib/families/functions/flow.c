@@ -151,7 +151,7 @@ pk_error *functions_load_flow(pk_profile *profile, const pk_options *options, st
     AUTO(flow_loader_free) struct flow_loader loader = {.flow = flow};
     flow->style = (struct flow_style){.nodes = "functions", .names_code = true, .shows_self = true};
     TRY(name_metrics(flow));
-    TRY(derive_solved(&deriving, true, &loader.solved, &flow->basis));
+    TRY(derive_solved(&deriving, !(flow->wanted & FLOW_FRAMES), &loader.solved, &flow->basis));
     TRY(label_nodes(&loader, &deriving));
     flow->measured_stacks = loader.solved.is_measured;
     flow->infers_stacks = !flow->measured_stacks;

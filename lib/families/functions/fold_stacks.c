@@ -137,13 +137,21 @@ static pk_error *sum_lines(struct solved *solved, struct frame_keys keys, struct
     return NULL;
 }
 
+static bool has_any_line(const struct line_costs *costs)
+{
+    FOR_IDS (id, costs->lines)
+        if (costs->lines.at[id].line)
+            return true;
+    return false;
+}
+
 pk_error *lines_of_stacks(struct solved *solved, struct line_costs *costs)
 {
     AUTO(set_free) stack_arc_set arcs = {0};
     struct frame_keys lines = {0};
     TRY(place_lines(solved, NULL, costs, &lines));
     TRY(sum_lines(solved, lines, costs));
-    if (solved->needs_arcs && solved->selection.has_callers)
+    if (solved->needs_arcs && solved->selection.has_callers && has_any_line(costs))
         TRY(stack_arcs(&solved->selection.stacks, lines, solved->nodes, &arcs));
     FOR_IDS (id, arcs) {
         const struct stack_arc *arc = &arcs.at[id];

@@ -38,5 +38,10 @@ pk_error *also_fill(struct query *query);
 /* The rows of `annotate`, before the source text is added. */
 pk_error *annotate_fill(struct query *query);
 
+pk_error *tree_fill(struct query *query);
+
+/* Filtered or sorted rows are no tree, so they are listed with their paths. */
+bool tree_is_drawn(const pk_options *options);
+
 pk_error *functions_load_flow(pk_profile *profile, const pk_options *options, struct flow *flow);
 pk_error *functions_add_to_page(struct page *page, pk_profile *profile);

@@ -93,9 +93,6 @@ pk_error *head_profile(struct query *query)
         head_histogram(query, first, heading);
     else
         head_calls(query, heading);
-    if (query->options->focus || query->options->ignore)
-        note(query->options, "--focus and --ignore have no effect on these rows, since the profile has no measured "
-                             "stacks; they do prune its graph, and --match and --hide work here");
     return NULL;
 }
 
