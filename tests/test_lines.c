@@ -66,6 +66,17 @@ TEST(hidden_code_goes_to_the_line_that_led_there)
     assert_rows(view("flat in --hide-file='malloc|sort'"), "name|self", "main|78\ncompare|22\n");
 }
 
+TEST(own_lines_that_were_inlined_into_hidden_code_stay)
+{
+    put("in", "events: Ir\nfl=a.c\nfn=main\n1 1\ncfi=/usr/algo\ncfn=sort\ncalls=1 50\n2 99\n"
+              "fl=/usr/algo\nfn=sort\n50 9\ncfi=/usr/str.c\ncfn=cmp\ncalls=1 7\n51 5\n"
+              "fi=a.c\n4 60\ncfi=/usr/str.c\ncfn=cmp\ncalls=5 7\n4 25\nfl=/usr/str.c\nfn=cmp\n7 30\n");
+    assert_rows(view("annotate in --hide-file=^/usr"), "line|self|callees", "1|1|0\n2|14|85\n4|85|0\n");
+    assert_rows(view("flat in --by=line --hide-file=^/usr"), "line|self", "4|85\n2|14\n1|1\n");
+    assert_rows(view("flat in --hide-file=^/usr"), "name|self", "main|100\n");
+    assert_rows(view("annotate in --hide-file=^/usr --hide=sort"), "line|self", "1|1\n2|99\n");
+}
+
 TEST(hiding_loses_no_cost_of_any_line)
 {
     static const char *const options[] = {"--hide-object=libc", "--hide-file=/usr/", "--hide=Index", "--hide-file=."};

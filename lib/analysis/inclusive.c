@@ -51,10 +51,13 @@ static int64_t solve_node(struct solver *solver, uint32_t id)
             continue;
         }
         if (solver->costs == ARCS_COUNTED) {
-            const struct group *callee = &solver->groups[of[arc->callee]];
-            arc->cost = amount_share(callee->cost, amount_or_zero(arc->calls), callee->calls);
+            const struct group *group = &solver->groups[of[arc->callee]];
+            arc->cost = amount_share(group->cost, amount_or_zero(arc->calls), group->calls);
             arc->flags |= COST_ESTIMATED;
         }
+        struct graph_node *callee = &solver->graph->nodes.at[arc->callee];
+        if (solver->costs == ARCS_MEASURED && (callee->flags & NODE_UNMEASURED))
+            callee->flags |= arc->flags & COST_ESTIMATED; /* its cost will be that of its arcs */
         node->flags |= arc->flags & COST_ESTIMATED;
         cost = amount_capped_sum(cost, arc->cost);
         solver->entering[arc->callee] = amount_capped_sum(solver->entering[arc->callee], arc->cost);

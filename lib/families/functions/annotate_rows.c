@@ -152,7 +152,7 @@ pk_error *annotate_fill(struct query *query)
     int64_t without_line = 0;
     bool has_lines = false;
     TRY(source_check_directories(query->options));
-    TRY(solve_again(query->facts, query->options, true, &solved));
+    TRY(solve_again(query->facts, query->options, FOR_LINES, &solved));
     TRY(pick_functions(&solved, query->options, &picked));
     TRY(solve_source_lines(&solved, picked, &costs));
     if (costs.calls.len)
@@ -170,7 +170,7 @@ pk_error *annotate_fill(struct query *query)
     int64_t hidden = hidden_cost(&solved, picked);
     explain_cost_without_line(
         query, amount_capped_sum(without_line, -hidden),
-        "has no source line, as in a library built without -g; --hide-object charges it to the lines that call it");
+        "has no source line, for want of debug information; --hide-object charges it to the lines that call it");
     explain_cost_without_line(query, hidden, "is in hidden code that nothing shown calls");
     TRY(table_check(query->table));
     return query->options->files && has_lines && !query->table->rows.len ? error_no_such_file(query, &costs) : NULL;

@@ -63,7 +63,7 @@ static pk_error *add_own_costs(struct line_solver *solver)
     FOR_IDS (id, facts->lines) {
         const struct source_line *line = &facts->lines.at[id];
         int64_t cost = amount_capped_sum(event_amount(&solver->solved->event, &facts->line_costs, id), -moved[id]);
-        uint32_t node = solver->solved->node_of[line->item];
+        uint32_t node = node_of_line(solver->solved, solver->solved->node_of[line->item], line->file);
         if (cost && solved_shows(solver->solved, node))
             TRY(add_self(is_hidden_file(solver, line->file) ? guessed_line(solver, node, 0)
                                                             : line_at(solver->costs, node, line->file, line->line),
@@ -75,8 +75,8 @@ static pk_error *add_own_costs(struct line_solver *solver)
 static struct arc_charge site_ends(const struct line_solver *solver, const struct call_site *site)
 {
     const struct arc *arc = &solver->facts->arcs.at[site->arc];
-    return (struct arc_charge){.caller = solver->solved->node_of[arc->caller],
-                               .callee = solver->solved->node_of[arc->callee]};
+    uint32_t caller = solver->solved->node_of[arc->caller], callee = solver->solved->node_of[arc->callee];
+    return (struct arc_charge){.caller = node_of_call(solver->solved, caller, callee, site->file), .callee = callee};
 }
 
 static pk_error *weigh_charges(struct line_solver *solver)
@@ -101,12 +101,10 @@ static pk_error *weigh_charges(struct line_solver *solver)
 /* Whether a call can be under way twice at once, so that its figure counts some work more than once. */
 static bool may_nest(const struct line_solver *solver, const struct call_site *site, struct arc_charge ends)
 {
-    const struct graph_node *nodes = solver->solved->graph.nodes.at;
     const struct item *caller = &solver->facts->items.at[solver->facts->arcs.at[site->arc].caller];
     if (solver->solved->separates_recursion && !(caller->flags & ITEM_RECURSIVE))
         return false;
-    return ends.caller == ends.callee ||
-           (nodes[ends.caller].cycle && nodes[ends.caller].cycle == nodes[ends.callee].cycle);
+    return solved_recurse(solver->solved, ends.caller, ends.callee);
 }
 
 static pk_error *add_call(struct line_solver *solver, struct line_cost *line, struct line_call call)

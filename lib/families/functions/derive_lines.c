@@ -59,6 +59,11 @@ static pk_error *write_line_calls(const struct deriving *deriving, const struct 
 pk_error *write_lines(const struct deriving *deriving, struct solved *solved)
 {
     AUTO(line_costs_free) struct line_costs costs = {0};
+    AUTO(solved_free) struct solved split = {0};
+    if (deriving->options->hide_file && !solved->is_measured) {
+        TRY(solve_again(deriving->facts, deriving->options, FOR_LINES, &split));
+        solved = &split;
+    }
     TRY(solve_lines(solved, &costs));
     if (!solved->is_measured && facts_call_details(solved->facts).sites.len <= 1)
         return write_plain_lines(deriving, solved, &costs);

@@ -178,6 +178,8 @@ static pk_error *hide_functions(struct solved *solved)
     for (uint32_t node = 0; node < graph->nodes.len; node++)
         if (hiding_hides(&solved->hiding, solved_item(solved, node)))
             graph->nodes.at[node].flags |= NODE_HIDDEN;
+    if (solved->only_for_lines && solved->options->hide_file)
+        TRY(split_inlined_lines(solved));
     TRY(callgraph_hide(graph, &solved->hidden));
     int64_t orphaned = solved->hidden.orphaned;
     TRY_ALLOC(!orphaned ||

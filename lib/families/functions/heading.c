@@ -18,8 +18,14 @@ bool facts_have_callers(const struct facts *facts)
     return facts->arcs.len > 1;
 }
 
-static void add_subject(struct text *heading, struct span subject)
+/* Recordings of several programs have no one subject. */
+static void add_subject(struct text *heading, const struct facts *facts, text_id first)
 {
+    struct span subject = facts_text(facts, first);
+    FOR_IDS (id, facts->inputs)
+        if ((facts->inputs.at[id].contents & CONTENT_PROFILE) && facts->inputs.at[id].subject &&
+            facts->inputs.at[id].subject != first)
+            return;
     if (subject.len)
         text_printf(heading, "%.*s%s, ", subject.len > 60 ? 57 : (int)subject.len, subject.at,
                     subject.len > 60 ? "..." : "");
@@ -78,6 +84,8 @@ static pk_error *head_stacks(struct query *query, struct text *heading)
         }
         figure_counted(heading, (int64_t)selection->whole_threads, "thread", "threads");
     }
+    if (query->options->during)
+        text_printf(heading, "; only --during %s", query->options->during);
     return NULL;
 }
 
@@ -86,7 +94,7 @@ pk_error *head_profile(struct query *query)
     const struct input *first = facts_first_input(query->facts, CONTENT_PROFILE);
     struct text *heading = query_heading(query);
     if (!(first->flags & INPUT_HISTOGRAM))
-        add_subject(heading, facts_text(query->facts, first->subject));
+        add_subject(heading, query->facts, first->subject);
     if (query_is_of_stacks(query))
         return head_stacks(query, heading);
     if (first->flags & INPUT_HISTOGRAM)

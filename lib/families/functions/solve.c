@@ -46,9 +46,13 @@ pk_error *solve_functions(struct solved *solved)
     return note_hiding_misses(solved);
 }
 
-pk_error *solve_again(const struct facts *facts, const pk_options *options, bool needs_arcs, struct solved *solved)
+pk_error *solve_again(const struct facts *facts, const pk_options *options, enum solved_use use, struct solved *solved)
 {
-    *solved = (struct solved){.facts = facts, .options = &solved->silent, .silent = *options, .needs_arcs = needs_arcs};
+    *solved = (struct solved){.facts = facts,
+                              .options = &solved->silent,
+                              .silent = *options,
+                              .needs_arcs = use == FOR_LINES,
+                              .only_for_lines = use == FOR_LINES};
     solved->silent.on_message = NULL;
     TRY(event_choose(facts, options, &solved->event));
     return solve_functions(solved);

@@ -24,6 +24,7 @@ struct solved {
     const pk_options *options;
     struct event event;
     bool keeps_idle_calls; /* a line's calls are listed even where they cost nothing */
+    bool only_for_lines;   /* so it may have nodes that are no functions; see inlined_lines.c */
     bool needs_arcs;       /* those of measured stacks take longer than all the rest */
 
     pk_options silent;      /* what `options` points to after solve_again() */
@@ -37,6 +38,7 @@ struct solved {
     bool separates_recursion; /* a name without a recursion level is never on the stack twice */
     bool estimates_arcs;      /* they have no cost of their own, so have it from their counts of calls */
     struct hidden_costs hidden;
+    uint32_t *twin_of; /* by node, or NULL: the one that has its lines which are not hidden, or 0 */
 
     /* Of measured stacks. */
     struct measured_stacks measured;
@@ -48,8 +50,10 @@ struct solved {
 pk_error *solve_functions(struct solved *solved);
 void solved_free(struct solved *solved);
 
+enum solved_use { FOR_STACKS, FOR_LINES };
+
 /* The same for the event that the options choose, with no notes: for a view whose deriving has given them. */
-pk_error *solve_again(const struct facts *facts, const pk_options *options, bool needs_arcs, struct solved *solved);
+pk_error *solve_again(const struct facts *facts, const pk_options *options, enum solved_use use, struct solved *solved);
 
 static inline const struct item *solved_item(const struct solved *solved, uint32_t node)
 {
@@ -102,6 +106,19 @@ bool arcs_lack_costs(const struct facts *facts, const struct event *event);
 /* The rest is for the files that solve. */
 
 pk_error *fold_calls(struct solved *solved);
+pk_error *split_inlined_lines(struct solved *solved);
+
+/* The node that has a function's line in that file, and the one that makes its call from there. */
+uint32_t node_of_line(struct solved *solved, uint32_t node, text_id file);
+uint32_t node_of_call(struct solved *solved, uint32_t caller, uint32_t callee, text_id file);
+
+/* Whether a call from one node to the other can lead back to the first. */
+static inline bool solved_recurse(const struct solved *solved, uint32_t caller, uint32_t callee)
+{
+    const struct graph_node *nodes = solved->graph.nodes.at;
+    return caller == callee || (nodes[caller].cycle && nodes[caller].cycle == nodes[callee].cycle);
+}
+
 pk_error *lines_of_calls(struct solved *solved, struct line_costs *costs);
 
 pk_error *fold_stacks(struct solved *solved);

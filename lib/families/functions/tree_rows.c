@@ -59,7 +59,7 @@ static pk_error *measure_frames(struct tree *tree, const struct solved *solved)
 static pk_error *measure_tree(struct tree *tree)
 {
     AUTO(solved_free) struct solved solved = {0};
-    TRY(solve_again(tree->query->facts, tree->query->options, false, &solved));
+    TRY(solve_again(tree->query->facts, tree->query->options, FOR_STACKS, &solved));
     for (uint32_t node = 0; node < solved.graph.nodes.len; node++) {
         const struct item *item = solved_item(&solved, node);
         TRY_ALLOC(vec_push(&tree->labels, (struct label){.name = solved_name(&solved, node),
