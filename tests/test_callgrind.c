@@ -67,7 +67,7 @@ TEST(relative_positions_jumps_and_addresses)
 TEST(valgrinds_call_site_does_not_move_the_position)
 {
     put("in", VALGRIND "fl=a.c\nfn=f\n10 9\ncfn=g\ncalls=0 50\n+3 7\n+1 8\nfn=g\n50 7\ntotals: 24\n");
-    assert_rows(view("flat in --by=line"), "line|self", "10|9\n11|8\n50|7\n");
+    assert_rows(view("flat in --by=line"), "line|self", "10|9\n11|8\n50|7\n13|0\n");
 }
 
 TEST(parts_and_files_add_up_by_event_name)
@@ -208,7 +208,7 @@ TEST(repeated_short_lines_equal_padded_ones)
         put("in", format("events: A\nfl=a.c\nfn=f\n%sfn=g\n1 60\n",
                          replace(replace(body, "\n", format("%s\n", repeat(" ", padding))),
                                  format("cfn=g%s", repeat(" ", padding)), "cfn=g")));
-        assert_rows(view("flat in --by=line --name=f"), "line|self", "12|966\n11|12\n10|6\n");
+        assert_rows(view("flat in --by=line --name=f"), "line|self", "12|966\n11|12\n10|6\n13|0\n");
         assert_row(view("flat in"), "name|self|inclusive", "f", "984|1044");
     }
 }

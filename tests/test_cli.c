@@ -31,7 +31,7 @@ TEST(typos_get_the_nearest_word)
 TEST(wrong_usage_exits_2)
 {
     static const char *const usages[] = {"flat --top",       "flat --top x",      "flat --top -1",
-                                         "flat --match '('", "flat --csv --json", "flat --focus x",
+                                         "flat --match '('", "flat --csv --json", "flat --depth 1",
                                          "flat --rate 0",    "flat --color=blue", "graph --min-node 101",
                                          "calls --by file",  "flat -o a.png",     "diff"};
     for (size_t i = 0; i < LENGTH_OF(usages); i++) {
