@@ -86,3 +86,15 @@ TEST(pass_tables_alone_make_a_tree)
     put("in", timer_table("Pass execution timing report", "GVN=3,DCE=1"));
     assert_rows(view("build in"), "name|total_ms|percent", "GVN|3000|75\nDCE|1000|25\n");
 }
+
+TEST(a_page_whose_rows_contradict_its_totals_warns)
+{
+    char *page = slurp(BUILD_PAGE, NULL);
+    put("edited.html", replace(page, "6.290s", "1.290s"));
+    view("tasks edited.html");
+    assert_has(warnings(), "the tasks of :shared add up to 69600 ms, but the page states 74600 ms");
+    put("no-project.html", replace(page, "0.400s", "0s"));
+    view("tasks no-project.html");
+    assert_has(warnings(), "the tasks of the build add up to 74600 ms");
+    assert_has(complaint(1, "profkit tasks no-project.html --fail-if 'duration_ms > 1e9'"), "no-project.html");
+}

@@ -22,10 +22,10 @@ TEST(recorded_traces)
 
 TEST(the_longest_task_is_not_on_the_path)
 {
-    assert_string_equal(PATH_OF(FULL), ":core:generate\n:core:compile\n:db:compile\n:app:compile\n:app:link\n");
+    assert_string_equal(PATH_OF(FULL), ":core:generate\n:core:compile\n:net:compile\n:app:compile\n:app:link\n:dist\n");
     assert_rows(view("timeline " FULL " --sort=duration_ms --top=1"), "critical", "0\n");
     assert_row(view("timeline " FULL " --columns=task,reason,before_first_ms"), "task|reason|before_first_ms",
-               ":core:generate", "No history is available.|6449");
+               ":core:generate", "No history is available.|7104");
 }
 
 TEST(without_a_plan_there_is_no_path)

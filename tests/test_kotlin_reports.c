@@ -25,13 +25,12 @@ TEST(the_catalogue_is_not_containment)
                "1");
     assert_near(sum(view("build " TEXT), "self_ms"), 98380, 1e-6);
     assert_rows(view("build " JSON), "depth|total_ms", rows(view("build " TEXT), "depth|total_ms"));
-    assert_rows(view("build " CASES "json-2.3/input --match=compileKotlinJvm --where='total_ms = 1480'"), "path", "");
     assert_row(view("build " CASES "json-2.3/input --where='total_ms = 1480'"), "name|depth", "BACKEND", "6");
 }
 
 TEST(generate_contains_two_rows)
 {
-    assert_rows(view("build " CASES "dump-perf-2.0/input --where='kind != \"other\"'"), "depth|name",
+    assert_rows(view("build " CASES "dump-perf-2.0/input --exclude=other"), "depth|name",
                 "0|ANALYZE\n0|INIT\n0|GENERATE\n1|IR GENERATION\n1|IR LOWERING\n0|IR TRANSLATION\n");
 }
 

@@ -105,12 +105,12 @@ TEST(a_directory_gives_its_log_and_graph_but_no_inner_build)
     put("out/.ninja_log", A_THEN_B_AND_C);
     put("out/graph.dot", OPENING FILES ARROW("a", "b") ARROW("a", "c") "}\n");
     put("out/_deps/zlib-subbuild/.ninja_log", HEADER "0\t7\t0\tinner\t1\n");
-    const char *expected = "task,critical\na,1\nb,0\nc,1\n";
+    const char *expected = "task,critical\r\na,1\r\nb,0\r\nc,1\r\n";
     assert_string_equal(output("profkit out --csv --columns task,critical"), expected);
     assert_string_equal(output("profkit timeline out/ --csv --columns task,critical"), expected);
     assert_string_equal(output("cd out && profkit timeline . --csv --columns task,critical"), expected);
-    assert_string_equal(output("cd out && profkit timeline --csv --columns task"), "task\na\nb\nc\n");
-    assert_string_equal(output("profkit tasks out/_deps --csv --columns task"), "task\ninner\n");
+    assert_string_equal(output("cd out && profkit timeline --csv --columns task"), "task\r\na\r\nb\r\nc\r\n");
+    assert_string_equal(output("profkit tasks out/_deps --csv --columns task"), "task\r\ninner\r\n");
 }
 
 TEST(a_directory_with_traces_keeps_its_view)

@@ -113,7 +113,7 @@ TEST(the_graph_marks_the_path)
     char *dot = document("graph " NINJA);
     assert_has(dot, "* libstore.a\\n3.16 s");
     assert_has(dot, "\"libtext.a\\n3.81 s, slack ");
-    assert_int_equal(occurrences(dot, " -> "), 11);
+    assert_int_equal(occurrences(dot, " -> "), 12);
     assert_int_equal(occurrences(dot, "style=dashed"), 0);
     dot = document("graph " NINJA " --ignore=[.]o$");
     assert_int_equal(occurrences(dot, "style=dashed"), 1);
@@ -136,9 +136,9 @@ TEST(the_trace_has_each_task_once)
 TEST(the_tree_has_the_time_before_the_first_task)
 {
     pk_table *tree = view("build " FULL);
-    assert_row(tree, "name|kind|total_ms", "[before the first task]", "startup|6449");
+    assert_row(tree, "name|kind|total_ms", "[before the first task]", "startup|7104");
     assert_row(tree, "name|depth", "Configure build", "1");
-    assert_near(sum(tree, "self_ms"), 18347 + 6449, 1e-6);
+    assert_near(sum(tree, "self_ms"), 18347 + 7104, 1e-6);
 }
 
 TEST(a_stored_timeline)
@@ -155,4 +155,36 @@ TEST(a_stored_timeline)
 TEST(the_total_of_a_comparison_is_the_clock)
 {
     assert_row(view("diff " FULL " --to " CACHED), "name|old|new", "[total]", "9590|7391");
+}
+
+TEST(a_comparison_says_what_came_from_the_cache)
+{
+    assert_row(view("diff " FULL " --to " CACHED), "name|status|old_outcome|new_outcome", ":db:compile",
+               "changed||FROM-CACHE");
+    char *screen = output("profkit diff " FULL " " CACHED);
+    assert_has(screen, "ran -> FROM-CACHE");
+    assert_has(screen, "unlike sides: 11 tasks ran in the old build and ");
+    assert_has(output("profkit diff --view build " FULL " " CACHED), "unlike sides");
+    assert_lacks(output("profkit diff " FULL " " FULL), "ran in the old");
+}
+
+TEST(an_incremental_build_passes_no_gate_against_a_full_one)
+{
+    put("one-step", "# ninja log v6\n0\t100\t0\tnotes\t1\n");
+    const char *command = "profkit diff $SAMPLES/ninja/.ninja_log one-step --fail-if 'change_percent > 10'";
+    assert_has(complaint(1, "%s", command), "less than half");
+    output("%s --force", command);
+}
+
+TEST(a_failed_build_is_read_but_passes_no_gate)
+{
+    assert_has(output("profkit " FAILED " --strict"), "the build failed");
+    assert_has(complaint(1, "profkit diff " FULL " " FAILED " --force --fail-if 'change > 1e9'"), "failed");
+    assert_has(complaint(1, "profkit diff " FAILED " " FULL " --fail-if 'change > 1e9'"), "failed");
+    complaint(3, "profkit diff " CACHED " " FULL " --fail-if 'change_of_total_percent > 29.5'");
+}
+
+TEST(a_graph_is_no_repetition)
+{
+    assert_row(view("diff " NINJA " --to " NINJA), "name|old_n|new|change", "[total]", "1|10545|0");
 }

@@ -158,7 +158,8 @@ static pk_error *take_last_build(struct log_reader *reader)
     }
     uint32_t input = reading_input(reading, FORMAT_NINJA, MILLISECOND);
     reader->build->tasks = (struct task_list){.builder = reading->builder, .input = input};
-    builder_describe(reading->builder, input, (struct input){.elapsed = (last_end - first_start) * MILLISECOND});
+    builder_describe(reading->builder, input,
+                     (struct input){.flags = INPUT_NAMES_OUTPUTS, .elapsed = (last_end - first_start) * MILLISECOND});
     warn_of_damage(reader, recompacted);
     if (earlier)
         note(reading->options, "%s: the last build is shown; %zu %s set aside", reading->path, earlier,

@@ -133,3 +133,13 @@ void task_sources_free(struct task_sources *sources)
 {
     arena_free(&sources->arena);
 }
+
+pk_error *count_tasks_run(const struct facts *facts, size_t *count)
+{
+    AUTO(task_sources_free) struct task_sources sources = {0};
+    TRY(task_sources_choose(facts, CONTENT_TASKS, 0, &sources));
+    *count = 0;
+    FOR_IDS (id, facts->nodes)
+        *count += task_sources_counts(&sources, id) && facts_task_ran(facts, id);
+    return NULL;
+}

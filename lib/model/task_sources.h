@@ -31,3 +31,6 @@ struct task_remarks task_sources_remarks(const struct task_sources *sources, uin
 pk_error *task_sources_note(const struct task_sources *sources, const pk_options *options);
 
 void task_sources_free(struct task_sources *sources);
+
+/* Of the tasks that count, those that were not avoided. */
+pk_error *count_tasks_run(const struct facts *facts, size_t *count);

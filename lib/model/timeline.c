@@ -56,6 +56,12 @@ text_id facts_task_outcome(const struct facts *facts, uint32_t node)
     return id ? facts->attributes.at[id].value : 0;
 }
 
+bool facts_task_ran(const struct facts *facts, uint32_t node)
+{
+    struct span outcome = facts_text(facts, facts_task_outcome(facts, node));
+    return !outcome.len || span_is(outcome, "FAILED");
+}
+
 /* Adding tasks */
 
 static bool is_timeline(const struct task_list *list)

@@ -90,5 +90,8 @@ void task_list_free(struct task_list *list);
 /* Empty if the task ran. */
 text_id facts_task_outcome(const struct facts *facts, uint32_t node);
 
+/* Whether it was not avoided. One that failed has run. */
+bool facts_task_ran(const struct facts *facts, uint32_t node);
+
 /* The remarks on a task's node, all missing if it has none. */
 struct task_remarks facts_task_remarks(const struct facts *facts, uint32_t node);

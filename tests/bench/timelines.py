@@ -2,10 +2,10 @@
 import heapq
 import json
 import random
-import sys
 from pathlib import Path
 
 EPOCH_MS = 1_790_000_000_000
+GRADLE_TASKS = 5_000
 
 
 def ninja(directory, steps=200_000, per_library=50, jobs=64):
@@ -48,7 +48,7 @@ def ninja(directory, steps=200_000, per_library=50, jobs=64):
     Path(directory, "graph.dot").write_text("\n".join(graph) + "\n}\n")
 
 
-def gradle(path, tasks=5_000, operations=40):
+def write_trace(path, tasks, operations):
     """Writes a trace in which each task has that many operations within it, each with a line of progress."""
     ids, package = iter(range(3, 1 << 62)), "org.gradle.api.internal.tasks.execution."
     name = lambda n: {"nodeType": "TASK", "buildPath": ":", "taskId": n, "taskPath": f":module{n // 20}:task{n % 20}"}
@@ -77,6 +77,7 @@ def gradle(path, tasks=5_000, operations=40):
         write(id=1, endTime=EPOCH_MS + 1000 + 100 * tasks)
 
 
-if __name__ == "__main__":
-    ninja(sys.argv[1])
-    gradle(Path(sys.argv[1], "trace-log.txt"))
+def gradle(directory):
+    """Two traces of the same tasks, one about ten times the size of the other."""
+    write_trace(Path(directory, "short-log.txt"), GRADLE_TASKS, 3)
+    write_trace(Path(directory, "long-log.txt"), GRADLE_TASKS, 40)

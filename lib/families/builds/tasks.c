@@ -38,7 +38,8 @@ static const struct grouping groupings[] = {
            "GROUP BY run, id, instance, outcome) r" WITH_BASIS,
      .shown = "task duration_ms outcome project percent", .extra = "reason uncached gc_ms",
      .screen = "duration_ms percent outcome task",
-     .sort = "duration_ms,task", .rule.name = "task", .rule.value = "duration_ms", .sql_view = "tasks"},
+     .sort = "duration_ms,task", .rule.name = "task", .rule.value = "duration_ms", .rule.outcome = "outcome",
+     .sql_view = "tasks"},
     GROUP("project"),
     GROUP("outcome"),
 };
@@ -102,5 +103,5 @@ const struct view tasks_view = {
     .requires = {.contents = CONTENT_TASKS,
                  .if_absent = "no Gradle tasks or Ninja steps; run Gradle with --profile and give the page in "
                               "build/reports/profile/, or give a .ninja_log"},
-    .comparison = {.tells_other_totals = true, .rows_add = true},
+    .comparison = {.tells_other_totals = true, .rows_add = true, .tasks_run = count_tasks_run},
 };

@@ -40,12 +40,6 @@ static pk_error *error_damaged(const struct schedule *schedule, uint32_t input)
                   facts_text(schedule->facts, schedule->facts->inputs.at[input].path).at);
 }
 
-static bool has_run(const struct schedule *schedule, const struct scheduled_task *task)
-{
-    struct span outcome = facts_text(schedule->facts, facts_task_outcome(schedule->facts, task->node));
-    return !outcome.len || span_is(outcome, "FAILED");
-}
-
 /* Places the tasks after those of the builds before. */
 static pk_error *place_tasks(struct schedule *schedule, const id_vec *ids, struct scheduled_build *build)
 {
@@ -67,7 +61,7 @@ static pk_error *place_tasks(struct schedule *schedule, const id_vec *ids, struc
         intervals[i] = (struct interval){.start = end - duration, .duration = duration};
         build->tasks[i] = (struct scheduled_task){.node = start->node, .slack = UNKNOWN, .ready = UNKNOWN};
         totals->span = amount_max(totals->span, end - schedule->totals.span);
-        totals->ran += has_run(schedule, &build->tasks[i]);
+        totals->ran += facts_task_ran(schedule->facts, start->node);
     }
     struct overlap overlap;
     TRY_ALLOC(overlap_measure(intervals, ids->len, &overlap));

@@ -42,7 +42,7 @@ static const struct grouping groupings[] = {
      .shown = "task start_ms duration_ms outcome lane weighted_ms critical slack_ms",
      .extra = "percent ready_ms waits_for reason uncached gc_ms before_first_ms input id importance chart",
      .screen = "start_ms duration_ms weighted_ms slack_ms task", .sort = "start_ms:asc,task",
-     .rule.name = "task", .rule.value = "duration_ms", .sql_view = "timeline"},
+     .rule.name = "task", .rule.value = "duration_ms", .rule.outcome = "outcome", .sql_view = "timeline"},
 };
 /* clang-format on */
 
@@ -152,7 +152,10 @@ const struct view timeline_view = {
     GROUPINGS(groupings),
     .head = head,
     .if_empty = "no task ended; let the build end, and give its log or trace again",
-    .comparison = {.tells_other_totals = true},
+    .comparison = {.tells_other_totals = true,
+                   .also_shown = "old_outcome new_outcome",
+                   .needs_same_tasks = true,
+                   .tasks_run = count_tasks_run},
     .always = "start_ms",
     .screen_needs = "critical outcome chart",
     .screen_sort = "importance,task",
