@@ -36,10 +36,13 @@ const struct column diff_columns[] = {
     {.name = "new_max", .unit = UNIT_COST, .help = "the most of the new repetitions"},
     {.name = "sampling_error", .unit = UNIT_COST,
      .help = "for one sampled recording a side, the change that chance alone exceeds one time in twenty"},
+    {.name = "old_outcome", .unit = UNIT_TEXT, .help = "for a task, its outcome on the old side; empty if it ran"},
+    {.name = "new_outcome", .unit = UNIT_TEXT, .help = "and on the new side, such as FROM-CACHE"},
     {.name = "size", .unit = UNIT_NUMBER, .flags = COLUMN_PRIVATE},
     {.name = "old_range", .unit = UNIT_TEXT, .label = "min..max", .flags = COLUMN_PRIVATE | COLUMN_RIGHT},
     {.name = "new_range", .unit = UNIT_TEXT, .label = "min..max", .flags = COLUMN_PRIVATE | COLUMN_RIGHT},
     {.name = "verdict", .unit = UNIT_TEXT, .flags = COLUMN_PRIVATE},
+    {.name = "outcome", .unit = UNIT_TEXT, .flags = COLUMN_PRIVATE | COLUMN_VERBATIM},
     {0},
 };
 /* clang-format on */
@@ -61,7 +64,8 @@ enum {
     REPORT,
     RANGES,
     SAMPLING_ERROR = RANGES + 4,
-    SIZE
+    OUTCOMES,
+    SIZE = OUTCOMES + 2
 };
 enum { LEAST_REPETITIONS = 4 };
 
@@ -151,6 +155,7 @@ static void fill_side(const struct pairing *pairing, const struct pair *pair, en
     double *values = pair_values(pairing, pair, side);
     size_t count = pairing_count(pairing, side);
     row->cells[OLD_N + side] = cell_integer((int64_t)count);
+    row->cells[OUTCOMES + side] = text_of(pairing, pair->outcomes[side]);
     if (isnan(sum_of(values, count)))
         return;
     sort_values(values, count);
@@ -173,6 +178,7 @@ static void fill_row(struct comparison *comparison, uint32_t id, struct row *row
     double old = cell_number(row->cells[OLD_VALUE]),
            change = cell_number(compared_figure(cell_number(row->cells[NEW_VALUE]) - old));
     bool same = change == 0 && (row->cells[OLD_VALUE].type == PK_UNKNOWN) == (row->cells[NEW_VALUE].type == PK_UNKNOWN);
+    same &= pair->outcomes[OLD] == pair->outcomes[NEW];
     row->cells[STATUS] = cell_text(span_of(!pair->latest[OLD]   ? "added"
                                            : !pair->latest[NEW] ? "removed"
                                            : same               ? "same"
@@ -247,7 +253,9 @@ static pk_error *compare(struct comparison *comparison)
     const struct view *view = pairing->view;
     const struct cell *total = table->rows.at[0]->cells;
     struct refining refining = {.sort = "size,name",
-                                .shown = SHOWN,
+                                .shown = view->comparison.also_shown
+                                             ? table_printf(table, SHOWN " %s", view->comparison.also_shown).text
+                                             : SHOWN,
                                 .picked = true,
                                 .has_total = true,
                                 .gap_matters = view->gap_matters,

@@ -59,12 +59,47 @@ static pk_error *check_commands(const struct pairing *pairing)
     return NULL;
 }
 
+static void add_task_count(const struct pairing *pairing, enum side side)
+{
+    struct text *heading = &pairing->table->heading;
+    if (pairing->fewest_tasks[side] < pairing->most_tasks[side]) {
+        figure_count(heading, (int64_t)pairing->fewest_tasks[side]);
+        text_put(heading, " to ");
+    }
+    figure_counted(heading, (int64_t)pairing->most_tasks[side], "task", "tasks");
+}
+
+/* A build that ran fewer tasks is quicker without being any better. A source file more or less is not that. */
+static void check_tasks(const struct pairing *pairing, const char **undecided)
+{
+    const size_t *fewest = pairing->fewest_tasks, *most = pairing->most_tasks;
+    enum side smaller = fewest[OLD] < fewest[NEW] ? OLD : NEW;
+    size_t largest = most[OLD] > most[NEW] ? most[OLD] : most[NEW];
+    struct text *heading = &pairing->table->heading;
+    if (fewest[smaller] == largest)
+        return;
+    bool is_unlike = 10 * fewest[smaller] <= 9 * largest;
+    text_put(heading, is_unlike ? "unlike sides: " : "");
+    add_task_count(pairing, OLD);
+    text_put(heading, " ran in the old build and ");
+    add_task_count(pairing, NEW);
+    text_put(heading, " in the new\n");
+    if (is_unlike && !table_find_gap(pairing->table, GAP_FAILED))
+        note(pairing->options,
+             "the %s side ran fewer tasks, so it is likely an incremental or cached build beside a fuller one; "
+             "compare two clean builds",
+             side_name(smaller));
+    if (pairing->view->comparison.needs_same_tasks && 2 * fewest[NEW] < fewest[OLD] && !pairing->options->force)
+        *undecided = "the new build ran less than half as many tasks as the old; compare like builds, or pass --force";
+}
+
 pk_error *diff_check_sides(const struct pairing *pairing, const char **undecided)
 {
     static const enum gap gaps[] = {GAP_FAILED, GAP_STOPPED, GAP_NO_LEAK_CHECK, GAP_NO_UNINITIALISED,
                                     GAP_NO_POSSIBLE_LEAKS};
     TRY(check_files(pairing, undecided));
     TRY(check_commands(pairing));
+    check_tasks(pairing, undecided);
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (table_find_gap(pairing->table, gaps[i]))
             note(pairing->options, "what is gone may only be hidden: %s %s", table_find_gap(pairing->table, gaps[i]),

@@ -26,6 +26,18 @@ static struct cell both_names(pk_table *table, struct span before, struct span a
                         before.at + start, (int)(after.len - start - end), after.at + start, end ? ")" : "");
 }
 
+static bool outcome_changed(const pk_table *table, const struct row *row)
+{
+    return !span_equal(cell_span(table_get(table, row, "old_outcome")),
+                       cell_span(table_get(table, row, "new_outcome")));
+}
+
+static const char *outcome_of(const pk_table *table, const struct row *row, const char *column)
+{
+    struct span outcome = cell_span(table_get(table, row, column));
+    return outcome.len ? outcome.at : "ran";
+}
+
 static void format_row(pk_table *table, struct row *row, bool repeated)
 {
     struct span status = cell_span(table_get(table, row, "status"));
@@ -45,6 +57,10 @@ static void format_row(pk_table *table, struct row *row, bool repeated)
         table_set(table, row, added ? "old" : "new", cell_text(span_of("-")));
         table_set(table, row, "change_percent", cell_text(span_of(added ? "new" : "gone")));
     }
+    if (span_is(status, "changed") && outcome_changed(table, row))
+        table_set(table, row, "outcome",
+                  table_printf(table, "%s -> %s", outcome_of(table, row, "old_outcome"),
+                               outcome_of(table, row, "new_outcome")));
     if (old_name.type == PK_TEXT)
         table_set(table, row, "name", both_names(table, cell_span(old_name), cell_span(table_get(table, row, "name"))));
 }
@@ -55,8 +71,8 @@ void diff_lay_out(pk_table *table, size_t top, bool repeated, bool adds)
     bool has_total = count && span_is(cell_span(table_get(table, table->rows.at[0], "name")), "[total]");
     for (size_t i = 0; i < count; i++) {
         struct row *row = table->rows.at[i];
-        bool is_zero =
-            table_get(table, row, "change").type != PK_UNKNOWN && cell_number(table_get(table, row, "change")) == 0;
+        bool is_zero = table_get(table, row, "change").type != PK_UNKNOWN &&
+                       cell_number(table_get(table, row, "change")) == 0 && !outcome_changed(table, row);
         if ((has_total && !i) || (!is_zero && !span_is(cell_span(table_get(table, row, "status")), "same")))
             table->rows.at[kept++] = row;
     }
@@ -70,8 +86,8 @@ void diff_lay_out(pk_table *table, size_t top, bool repeated, bool adds)
     if (has_total && table->rows.at[0]->role == ROW_DATA)
         table->rows.at[0]->role = ROW_STRONG;
     screen_columns(table,
-                   repeated ? "old old_range new new_range change_percent verdict name"
-                            : "old new change change_percent verdict name",
+                   repeated ? "old old_range new new_range change_percent verdict outcome name"
+                            : "old new change change_percent verdict outcome name",
                    top);
     if (!repeated && pk_table_column(table, "verdict") != SIZE_MAX && top)
         text_put(&table->footer, "chance: the change is within sampling error; record for longer, or several times\n");

@@ -16,6 +16,7 @@ static pk_error *add_value(struct pairing *pairing, pair_set *pairs, struct pair
     TRY_ALLOC(id && pairs->at && vec_extend(&pairing->values, 1) && pairing->values.len < UINT32_MAX);
     uint32_t *latest = &pairs->at[id].latest[place.side];
     pairs->at[id].picked |= pair.picked;
+    pairs->at[id].outcomes[place.side] = pair.outcomes[place.side];
     if (*latest && pairing->values.at[*latest].repetition == place.repetition) {
         pairing->values.at[*latest].value += value;
         return NULL;
@@ -57,6 +58,7 @@ static pk_error *add_rows(struct pairing *pairing, struct comparable *fetched, s
                                 !filters || name_filter_picks_named_row(&pairing->filter, table, row, compared.name)};
         pair.key = compared.key.at == compared.name.at ? pair.name : strings_add(&pairing->texts, compared.key);
         TRY_ALLOC(!compared.group.at || (pair.report = strings_add(&pairing->texts, compared.group)));
+        TRY_ALLOC(!compared.outcome.at || (pair.outcomes[place.side] = strings_add(&pairing->texts, compared.outcome)));
         TRY(add_value(pairing, &pairing->pairs, pair, place, compared.value));
     }
     return rule_check(&fetched->rule);
@@ -136,6 +138,18 @@ static pk_error *find_place(struct pairing *pairing, const struct query *query, 
     return NULL;
 }
 
+static pk_error *count_tasks(struct pairing *pairing, const struct query *query, enum side side)
+{
+    size_t count = 0;
+    if (query->view->comparison.tasks_run && (query->facts->contents & CONTENT_TASKS))
+        TRY(query->view->comparison.tasks_run(query->facts, &count));
+    if (!pairing->sides[side].given || count < pairing->fewest_tasks[side])
+        pairing->fewest_tasks[side] = count;
+    if (count > pairing->most_tasks[side])
+        pairing->most_tasks[side] = count;
+    return NULL;
+}
+
 pk_error *pairing_add(struct pairing *pairing, enum side side, pk_profile *profile)
 {
     AUTO(comparable_free) struct comparable fetched = {0};
@@ -159,6 +173,7 @@ pk_error *pairing_add(struct pairing *pairing, enum side side, pk_profile *profi
     table_add_inputs(pairing->table, query->facts, query->requirement.contents);
     if (side == OLD)
         table_mark_baseline(pairing->table);
+    TRY(count_tasks(pairing, query, side));
     TRY(find_place(pairing, query, &place));
     TRY(add_total(pairing, &fetched, place));
     if (query->view->comparison.tells_other_totals)

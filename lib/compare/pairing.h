@@ -9,6 +9,7 @@ struct pair {
     text_id key;
     text_id name, old_name, unit, report; /* in `texts`; `old_name` only if it was renamed */
     uint32_t latest[SIDES];               /* in `values`; 0 if the side lacks the row */
+    text_id outcomes[SIDES];              /* the last that the side had, if the view has any */
     bool merged;                          /* into another pair, so it is no row */
     bool picked;                          /* by --name, --match and --exclude */
 };
@@ -39,6 +40,7 @@ struct pairing {
     VEC(struct paired_value) values;
     VEC(double) wholes[SIDES], scratch[SIDES]; /* by repetition */
     double tick, samples[SIDES];
+    size_t fewest_tasks[SIDES], most_tasks[SIDES]; /* that ran in one profile */
     bool unmeasured;
     text_id metric;
 };

@@ -51,8 +51,8 @@ pk_error *rule_start(struct rule *rule, const struct catalog *catalog, struct vi
     TRY(view_check_options(catalog, choice.view, &deriving));
     if (!rule->value || (counted && options->inclusive))
         return errorf(PK_ERROR_USAGE, "--inclusive compares the functions of flat; leave it out, or --view and --by");
-    const char *lists[] = {pairing->name,     pairing->key,      rule->value,
-                           comparison->reads, comparison->group, comparison->leave_out};
+    const char *lists[] = {pairing->name,     pairing->key,          rule->value,     comparison->reads,
+                           comparison->group, comparison->leave_out, pairing->outcome};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         add_columns(rule, lists[i]);
     for (size_t i = 0; i < choice.view->column_count; i++)
@@ -132,6 +132,7 @@ bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *r
                      : comparison->unit ? comparison->unit(table, row)
                                         : span_of(table->unit);
     compared->group = comparison->group ? cell_span(table_get(table, row, comparison->group)) : (struct span){0};
+    compared->outcome = pairing->outcome ? cell_span(table_get(table, row, pairing->outcome)) : (struct span){0};
     compared->value = value.type == PK_UNKNOWN ? (double)NAN : cell_number(value);
     return true;
 }

@@ -26,7 +26,7 @@ pk_error *rule_check(const struct rule *rule);
 
 /* Its text is valid until the next row is read. The name ends in a NUL. */
 struct compared_row {
-    struct span name, key, unit, group;
+    struct span name, key, unit, group, outcome;
     double value; /* NaN if it is unknown */
 };
 

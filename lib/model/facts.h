@@ -14,6 +14,7 @@ enum input_flag {
     INPUT_ESTIMATED = 1 << 3,         /* its arcs' costs are estimates */
     INPUT_CONTEXTS = 1 << 4,          /* its names may have contexts, such as f'2 */
     INPUT_HISTOGRAM = 1 << 5,         /* its time is a count of ticks in one binary, which is its subject */
+    INPUT_NAMES_OUTPUTS = 1 << 13,    /* each task is named by the file that it makes, relative to the input */
 };
 
 /* The account of what was measured: each way in which an input tells less than all. Gates ask nothing else. These share

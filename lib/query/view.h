@@ -17,6 +17,7 @@ struct pairing_rule {
     const char *value;     /* the column that is compared */
     const char *inclusive; /* the one under --inclusive, if there is any */
     const char *between;   /* what joins the parts of a name, if not " / " */
+    const char *outcome;   /* the column that says why a row did not run, if there is one */
     bool by_stem;          /* the rows are functions, which pair even if their parameters have changed */
 };
 
@@ -47,8 +48,11 @@ struct comparison_rule {
     const char *if_unpaired; /* goes on from "N% ", if that much is in rows on one side only */
     bool subjects_are_files; /* an input is of one source file, and not of a command that may lie anywhere */
     bool tells_other_totals; /* the heading names the inputs' other totals that changed much */
+    const char *also_shown;  /* the columns of diff that a program gets besides the usual ones */
+    bool needs_same_tasks;   /* a gate is undecided if the new side ran less than half as many tasks */
     bool rows_add;           /* no row contains another */
     bool names_value;        /* the heading says which column is compared */
+    pk_error *(*tasks_run)(const struct facts *facts, size_t *count);  /* for a build, which may be incremental */
     struct span (*unit)(const pk_table *table, const struct row *row); /* if rows differ in it */
     void (*total)(const pk_table *table, struct total *total);         /* changes [total], which is the basis's */
     double (*samples)(const struct query *query); /* how many are behind the whole; 0 if it was not sampled */

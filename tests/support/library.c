@@ -187,7 +187,7 @@ char *refusal(pk_code code, const char *request, ...)
 {
     FORMAT_ARGUMENTS(text, request);
     struct request parsed = parse(text);
-    if (strstr(" graph report callgrind pprof folded ", format(" %s ", parsed.words[0])))
+    if (strstr(" graph report callgrind pprof folded trace ", format(" %s ", parsed.words[0])))
         return message_of(try_document(parsed, &text), code);
     pk_table *table = NULL;
     pk_error *error = try_view(parsed, &table);
