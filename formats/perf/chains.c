@@ -21,46 +21,92 @@ static enum cpu_mode mode_of_marker(uint64_t marker)
     return marker == CHAIN_USER ? MODE_USER : marker == CHAIN_KERNEL ? MODE_KERNEL : MODE_HYPERVISOR;
 }
 
-/* The stack that is being put together. */
+/* The process whose addresses are being looked up. */
 struct walk {
     struct perf_reading *perf;
     uint32_t process;
-    const struct mapping *last_mapping; /* of the process; most frames share their neighbour's */
-    struct code_site sampled;
+    struct mapping last_mapping; /* most frames share their neighbour's */
 };
 
-static pk_error *find_site(struct walk *walk, enum cpu_mode mode, uint64_t ip, uint32_t *site)
+/* Adds the place of an address to `places`, and starts to fetch its site. */
+static inline pk_error *add_place(struct walk *walk, enum cpu_mode mode, uint64_t ip)
 {
     struct perf_reading *perf = walk->perf;
     const struct mapping *mapping = NULL;
     if (mode == MODE_KERNEL) {
         mapping = perf_process_find(&perf->processes, perf->kernel, ip);
     } else if (mode == MODE_USER || mode == MODE_UNKNOWN) {
-        mapping = walk->last_mapping;
-        if (!mapping || ip < mapping->start || ip >= mapping->end)
-            mapping = walk->last_mapping = perf_process_find(&perf->processes, walk->process, ip);
+        mapping = &walk->last_mapping;
+        if ((ip < mapping->start || ip >= mapping->end) &&
+            (mapping = perf_process_find(&perf->processes, walk->process, ip)))
+            walk->last_mapping = *mapping;
     }
-    if (mapping)
-        return perf_objects_site(&perf->objects, mapping->object, ip + mapping->shift, site);
-    uint32_t object;
-    TRY(perf_objects_unmapped(&perf->objects, mode == MODE_KERNEL, &object));
-    return perf_objects_site(&perf->objects, object, mode == MODE_KERNEL ? ip : 0, site);
+    struct chain_place place = {.in_kernel = mode == MODE_KERNEL};
+    if (mapping) {
+        place.object = mapping->object;
+        place.place = ip + mapping->shift;
+    } else {
+        TRY(perf_objects_unmapped(&perf->objects, place.in_kernel, &place.object));
+        place.place = place.in_kernel ? ip : 0;
+    }
+    __builtin_prefetch(site_table_slot(&perf->objects.sites, place.object, place.place));
+    TRY_ALLOC(vec_push(&perf->chains.places, place));
+    return NULL;
 }
 
-static pk_error *add_frames(struct walk *walk, enum cpu_mode mode, uint64_t ip)
+/* Fills `places`, and gives the number of addresses in the chain. */
+static pk_error *find_places(struct walk *walk, const struct perf_sample *sample, struct span words, size_t *depth)
 {
-    const struct perf_objects *objects = &walk->perf->objects;
-    id_vec *locations = &walk->perf->chains.locations;
-    uint32_t id;
-    TRY(find_site(walk, mode, ip, &id));
-    const struct code_site *site = &objects->sites.at[id];
-    if (!locations->len)
-        walk->sampled = *site;
-    else if (mode == MODE_KERNEL && !site->is_named && locations->at[locations->len - 1] == site->location)
-        return NULL; /* without its symbols, the kernel is one frame */
-    TRY_ALLOC(vec_push(locations, site->location));
-    for (uint32_t outer = site->outer; outer && objects->outer_frames.at[outer]; outer++)
-        TRY_ALLOC(vec_push(locations, objects->outer_frames.at[outer]));
+    struct perf_reading *perf = walk->perf;
+    bool is_simpleperf = perf->features.is_simpleperf; /* which has already moved return addresses into their calls */
+    bool has_ip = perf->events.list.at[sample->event].fields & SAMPLE_IP, is_exact = true;
+    enum cpu_mode mode = sample->mode;
+    size_t addresses = 0;
+    perf->chains.places.len = 0;
+    if (has_ip)
+        TRY(add_place(walk, mode, sample->ip));
+    for (size_t at = 0; at < words.len; at += sizeof(uint64_t)) {
+        uint64_t word = load_64(words.at + at);
+        if (is_marker(word)) {
+            mode = mode_of_marker(word);
+            is_exact = true;
+            continue;
+        }
+        /* A chain starts with the sampled address again, or where the interrupt came, a few instructions later. */
+        bool repeats_ip = !addresses++ && has_ip && (word == sample->ip || (mode == sample->mode && !is_simpleperf));
+        if (word && !repeats_ip)
+            TRY(add_place(walk, mode, is_exact || is_simpleperf ? word : word - 1));
+        is_exact = false;
+    }
+    *depth = addresses;
+    return perf->chains.places.len ? NULL : add_place(walk, MODE_HYPERVISOR, 0);
+}
+
+/* Fills `locations` from `places`. */
+static pk_error *find_locations(struct perf_reading *perf, struct known_chain *result)
+{
+    struct perf_objects *objects = &perf->objects;
+    id_vec *locations = &perf->chains.locations;
+    locations->len = 0;
+    for (size_t i = 0; i < perf->chains.places.len; i++) {
+        struct chain_place place = perf->chains.places.at[i];
+        struct code_site added;
+        const struct code_site *site = site_table_find(&objects->sites, place.object, place.place);
+        if (!site) {
+            TRY(perf_objects_add_site(objects, place.object, place.place, &added));
+            site = &added;
+        }
+        if (!i) {
+            result->object = site->object;
+            result->is_named = site->is_named;
+        } else if (place.in_kernel && !site->is_named && locations->at[locations->len - 1] == site->frames) {
+            continue; /* without its symbols, the kernel is one frame */
+        }
+        if (!site->has_inlined)
+            TRY_ALLOC(vec_push(locations, site->frames));
+        for (uint32_t at = site->frames; site->has_inlined && objects->inlined_frames.at[at]; at++)
+            TRY_ALLOC(vec_push(locations, objects->inlined_frames.at[at]));
+    }
     return NULL;
 }
 
@@ -68,34 +114,12 @@ static pk_error *walk_chain(struct perf_reading *perf, const struct perf_sample 
                             struct chain chain, struct known_chain *result)
 {
     const struct perf_event *event = &perf->events.list.at[sample->event];
-    struct walk walk = {.perf = perf, .process = process};
-    bool is_simpleperf = perf->features.is_simpleperf; /* which has already moved return addresses into their calls */
-    bool has_ip = event->fields & SAMPLE_IP, is_exact = true;
-    enum cpu_mode mode = sample->mode;
-    size_t depth = 0;
-    perf->chains.locations.len = 0;
-    if (has_ip)
-        TRY(add_frames(&walk, mode, sample->ip));
-    for (size_t at = 0; at < chain.words.len; at += sizeof(uint64_t)) {
-        uint64_t word = load_64(chain.words.at + at);
-        if (is_marker(word)) {
-            mode = mode_of_marker(word);
-            is_exact = true;
-            continue;
-        }
-        /* A chain starts with the sampled address again, or where the interrupt came, a few instructions later. */
-        bool repeats_ip = !depth++ && has_ip && (word == sample->ip || (mode == sample->mode && !is_simpleperf));
-        if (word && !repeats_ip)
-            TRY(add_frames(&walk, mode, is_exact || is_simpleperf ? word : word - 1));
-        is_exact = false;
-    }
-    if (!perf->chains.locations.len)
-        TRY(add_frames(&walk, MODE_HYPERVISOR, 0));
+    size_t depth;
+    TRY(find_places(&(struct walk){.perf = perf, .process = process}, sample, chain.words, &depth));
+    TRY(find_locations(perf, result));
     bool has_callers = event->fields & (SAMPLE_CALLCHAIN | SAMPLE_USER_STACK);
     result->stack = builder_call_stack(perf->reading->builder, perf->chains.locations.at, perf->chains.locations.len,
                                        has_callers ? STACK_WHOLE : STACK_NO_CALLERS);
-    result->object = walk.sampled.object;
-    result->is_named = walk.sampled.is_named;
     result->is_cut = chain.is_the_kernels && depth >= event->depth_limit;
     return NULL;
 }
@@ -240,6 +264,7 @@ void perf_chains_free(struct perf_chains *chains)
 {
     set_free(&chains->known);
     vec_free(&chains->completed);
+    vec_free(&chains->places);
     vec_free(&chains->locations);
     vec_free(&chains->unwound.ips);
 }

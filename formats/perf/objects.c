@@ -190,7 +190,7 @@ static pk_error *listed_name(struct perf_objects *objects, struct perf_object *o
 
 /* Fills `frames` for a place; with none if it has no name. A binary knows lines and inlined functions, so it comes
  * before simpleperf's list. But one that no build id vouches for is believed only where it agrees with that list. */
-static pk_error *look_up(struct perf_objects *objects, uint32_t id, uint64_t place)
+static pk_error *look_up(struct perf_objects *objects, uint32_t id, uint64_t place, bool *is_from_binary)
 {
     struct perf_object *object = &objects->list.at[id];
     source_frames *frames = &objects->frames;
@@ -200,12 +200,14 @@ static pk_error *look_up(struct perf_objects *objects, uint32_t id, uint64_t pla
     TRY(perf_objects_locate(objects, id, place, &binary, &address));
     if (binary)
         TRY(binary_lookup(binary, address, LOOKUP_INLINED, frames));
+    *is_from_binary = frames->len > 0;
     if (frames->len && object->match.outcome == BINARY_FOUND)
         return NULL;
     struct span name;
     TRY(listed_name(objects, object, place, &name));
     if (!name.len || (frames->len && span_equal(frames->at[frames->len - 1].function, name)))
         return NULL;
+    *is_from_binary = false;
     frames->len = 0;
     TRY_ALLOC(vec_push(frames, (struct source_frame){.function = name}));
     return NULL;
@@ -233,29 +235,51 @@ static uint32_t location_of(const struct reading *reading, text_id object, const
     return builder_location(builder, location);
 }
 
-pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, uint32_t *site)
+/* Most addresses of a function have the same location, and this spares them the hashing of its name. */
+static uint32_t known_location_of(struct perf_objects *objects, text_id object, const struct source_frame *frame)
 {
+    bool has_lines = objects->reading->details & DETAIL_LINES;
+    struct known_frame key = {.function = (uintptr_t)frame->function.at,
+                              .function_file = (uintptr_t)frame->function_file.at,
+                              .file = has_lines ? (uintptr_t)frame->file.at : 0,
+                              .line = has_lines ? frame->line : 0,
+                              .inlined = frame->inlined,
+                              .object = object};
+    uint32_t id = set_add(&objects->known_frames, &key);
+    if (!builder_allocated(objects->reading->builder, id))
+        return 0;
+    if (!objects->known_frames.at[id].location)
+        objects->known_frames.at[id].location = location_of(objects->reading, object, frame);
+    return objects->known_frames.at[id].location;
+}
+
+pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, struct code_site *site)
+{
+    struct builder *builder = objects->reading->builder;
     source_frames *frames = &objects->frames;
-    TRY(look_up(objects, object, place));
+    bool is_from_binary;
+    TRY(look_up(objects, object, place, &is_from_binary));
     text_id shown = objects->list.at[object].shown;
-    struct code_site row = {.place = place, .object = object, .is_named = frames->len > 0};
-    if (!row.is_named) {
+    *site = (struct code_site){
+        .place = place, .object = object, .has_inlined = frames->len > 1, .is_named = frames->len > 0};
+    if (!site->is_named) {
         objects->scratch.len = 0;
-        recording_name_unnamed(&objects->scratch, facts_text(builder_facts(objects->reading->builder), shown));
+        recording_name_unnamed(&objects->scratch, facts_text(builder_facts(builder), shown));
         TRY_ALLOC(!objects->scratch.failed &&
                   vec_push(frames, (struct source_frame){.function = text_span(&objects->scratch)}));
     }
-    row.location = location_of(objects->reading, shown, &frames->at[0]);
-    if (frames->len > 1) {
-        TRY_ALLOC(vec_extend(&objects->outer_frames, 1));
-        row.outer = (uint32_t)objects->outer_frames.len;
-        for (size_t i = 1; i < frames->len; i++)
-            TRY_ALLOC(vec_push(&objects->outer_frames, location_of(objects->reading, shown, &frames->at[i])));
-        TRY_ALLOC(vec_push(&objects->outer_frames, 0));
+    size_t first = objects->inlined_frames.len;
+    if (site->has_inlined) {
+        for (size_t i = 0; i < frames->len; i++)
+            TRY_ALLOC(vec_push(&objects->inlined_frames, known_location_of(objects, shown, &frames->at[i])));
+        TRY_ALLOC(vec_push(&objects->inlined_frames, 0));
+    } else {
+        first = is_from_binary ? known_location_of(objects, shown, frames->at)
+                               : location_of(objects->reading, shown, frames->at);
     }
-    *site = set_add(&objects->sites, &row);
-    TRY_ALLOC(*site);
-    return builder_check(objects->reading->builder);
+    site->frames = first & MOST_SITE_FRAMES;
+    TRY_ALLOC(site->frames == first && site_table_add(&objects->sites, *site));
+    return builder_check(builder);
 }
 
 static void note_unnamed(const struct perf_objects *objects, int64_t unnamed, int64_t samples, const char *what)
@@ -302,8 +326,9 @@ void perf_objects_free(struct perf_objects *objects)
     FOR_IDS (id, objects->list)
         symbol_list_free(&objects->list.at[id].jit_symbols);
     set_free(&objects->list);
-    set_free(&objects->sites);
-    vec_free(&objects->outer_frames);
+    site_table_free(&objects->sites);
+    vec_free(&objects->inlined_frames);
+    set_free(&objects->known_frames);
     symbol_list_free(&objects->kernel_symbols);
     strings_free(&objects->keys);
     arena_free(&objects->names);

@@ -5,6 +5,7 @@
 #include "formats/binaries.h"
 #include "formats/perf/features.h"
 #include "formats/perf/processes.h"
+#include "formats/perf/sites.h"
 #include "symbols/lookup.h"
 
 enum object_kind {
@@ -30,13 +31,11 @@ struct perf_object {
     int64_t samples, unnamed_samples; /* that ended in it */
 };
 
-/* A place in an object, and its frames, innermost first. */
-struct code_site {
-    uint64_t place;
-    uint32_t object;
-    uint32_t location; /* the builder's, of the first frame */
-    uint32_t outer;    /* where those of the others start in `outer_frames`, which ends each run with 0; 0 if none */
-    bool is_named;
+/* The location of a frame that a binary gave. A binary has each text once, so its address tells it from the others. */
+struct known_frame {
+    uint64_t function, function_file, file; /* those addresses */
+    uint32_t line, inlined, object;
+    uint32_t location;
 };
 
 /* The kernel that a recording ran on. */
@@ -52,8 +51,9 @@ struct perf_objects {
     struct perf_features *features;
 
     SET(struct perf_object, 3) list;
-    SET(struct code_site, 3) sites;
-    id_vec outer_frames;
+    struct site_table sites;
+    id_vec inlined_frames; /* runs of locations, innermost first, each ended by 0 */
+    SET(struct known_frame, 9) known_frames;
     uint32_t kernel, unknown; /* the objects of addresses that no mapping holds */
 
     struct recorded_kernel recorded_kernel;
@@ -79,14 +79,8 @@ pk_error *perf_objects_map(struct perf_objects *objects, const struct mapped_fil
 /* The object of a kernel's or a user's address that no mapping holds. */
 pk_error *perf_objects_unmapped(struct perf_objects *objects, bool in_kernel, uint32_t *object);
 
-pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, uint32_t *site);
-
-/* Gives the id of a site, which is looked up if it is new. */
-static inline pk_error *perf_objects_site(struct perf_objects *objects, uint32_t object, uint64_t place, uint32_t *site)
-{
-    *site = set_find(&objects->sites, &((struct code_site){.place = place, .object = object}));
-    return *site ? NULL : perf_objects_add_site(objects, object, place, site);
-}
+/* Looks up a place that is not among the `sites`, and adds it. */
+pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, struct code_site *site);
 
 /* The binary that holds a place, and the address in it; or NULL. */
 pk_error *perf_objects_locate(struct perf_objects *objects, uint32_t object, uint64_t place, struct binary **binary,

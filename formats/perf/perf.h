@@ -23,9 +23,16 @@ struct known_chain {
     bool is_cut;     /* at the kernel's limit */
 };
 
+struct chain_place {
+    uint64_t place;
+    uint32_t object;
+    bool in_kernel;
+};
+
 struct perf_chains {
     SET(struct known_chain, 4) known;
     VEC(uint64_t) completed; /* a chain that had to be put together */
+    VEC(struct chain_place) places;
     id_vec locations;
     struct unwound_stack unwound;
     const char *obstacle; /* why stacks could not be unwound, if so */
