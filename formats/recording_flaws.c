@@ -93,9 +93,14 @@ struct thread_roots {
     int64_t samples[ROOT_MISSING + 1];
 };
 
+/* Of an input's samples. */
+struct root_counts {
+    int64_t all, under_main, broken;
+};
+
 /* A function that sets up no frame hides its caller. That shows only where the caller is main(): the stack then
  * reaches the start of a thread in which others have main(), and has none. */
-static bool count_broken(const struct facts *facts, uint32_t input, bool is_unwound, int64_t *broken, int64_t *all)
+static bool count_roots(const struct facts *facts, uint32_t input, bool is_unwound, struct root_counts *counts)
 {
     AUTO(stack_check_free) struct stack_check check = {.facts = facts, .measured = facts_measured_stacks(facts)};
     AUTO(vec_free) VEC(struct thread_roots) threads = {0};
@@ -109,13 +114,14 @@ static bool count_broken(const struct facts *facts, uint32_t input, bool is_unwo
             continue;
         int64_t *sum = &threads.at[cost->thread].samples[root_of(&check, &measured->stacks.at[cost->stack])];
         *sum = amount_capped_sum(*sum, cost->samples);
-        *all = amount_capped_sum(*all, cost->samples);
+        counts->all = amount_capped_sum(counts->all, cost->samples);
     }
     FOR_IDS (id, threads) {
         const int64_t *samples = threads.at[id].samples;
-        *broken = amount_capped_sum(*broken, samples[ROOT_MISSING]);
+        counts->under_main = amount_capped_sum(counts->under_main, samples[ROOT_MAIN]);
+        counts->broken = amount_capped_sum(counts->broken, samples[ROOT_MISSING]);
         if (samples[ROOT_MAIN] && !is_unwound)
-            *broken = amount_capped_sum(*broken, samples[ROOT_START]);
+            counts->broken = amount_capped_sum(counts->broken, samples[ROOT_START]);
     }
     return true;
 }
@@ -167,13 +173,15 @@ static void note_broken(const struct reading *reading, const struct recording_fl
 
 void recording_report(struct reading *reading, uint32_t input, const struct recording_flaws *flaws)
 {
-    int64_t broken = 0, all = 0;
+    struct root_counts roots = {0};
     if (!builder_allocated(reading->builder,
-                           count_broken(builder_facts(reading->builder), input, flaws->is_unwound, &broken, &all)))
+                           count_roots(builder_facts(reading->builder), input, flaws->is_unwound, &roots)))
         return;
     if (flaws->lost > 0)
         warn_of_lost(reading, input, flaws);
-    double cut = percent_of(flaws->cut, flaws->samples), otherwise_broken = percent_of(broken, all) - cut;
+    /* A stack that is cut off beyond main() has lost nothing of interest. */
+    double cut = percent_of(amount_min(flaws->cut, roots.all - roots.under_main), flaws->samples);
+    double otherwise_broken = percent_of(roots.broken, roots.all) - cut;
     if (cut >= NOTABLE_CUT)
         note_cut(reading, flaws, cut);
     if (otherwise_broken >= NOTABLE_BROKEN)
