@@ -6,6 +6,7 @@
 const struct target targets[] = {
     {"gmon", "format=gmon", FUZZ_CORPUS "/elf/program"},
     {"elf", "format=gmon", FUZZ_CORPUS "/gmon/gmon.out"},
+    {"perf", "format=perf", NULL},
     {"callgrind", "format=callgrind", NULL},
     {"perf-script", "format=perf-script", NULL},
     {"report-sample", "format=perf-script", NULL},

@@ -5,6 +5,7 @@
 
 const struct specimen specimens[] = {
     {"gmon/gmon.out", FUZZ_CORPUS "/elf/program", BINARY},
+    {"perf/simpleperf.data", NULL, BINARY},
     {"klib/library.klib", NULL, BINARY},
     {"kotlin/Templates.kt", NULL, SOURCE_CODE},
     {"callgrind/contexts.out", NULL, REPORT},

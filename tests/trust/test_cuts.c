@@ -25,12 +25,11 @@ static void cut_named(const char *name, hidden_fn *hidden)
 
 TEST(formats_that_show_every_cut)
 {
-    for (struct span
-             names = span_of(
-                 "callgrind/contexts.out llvm/timers.json gcc/report.txt memcheck/report.txt "
-                 "memcheck-xml/report.xml time-trace/report.json gradle/profile.html "
-                 "klib/library.klib ninja-graph/graph.dot gradle-trace/trace-log.txt kotlin-report/report.json"),
-             name;
+    for (struct span names = span_of("callgrind/contexts.out llvm/timers.json gcc/report.txt memcheck/report.txt "
+                                     "memcheck-xml/report.xml time-trace/report.json gradle/profile.html "
+                                     "klib/library.klib perf/simpleperf.data ninja-graph/graph.dot "
+                                     "gradle-trace/trace-log.txt kotlin-report/report.json"),
+                     name;
          (name = span_word(&names)).len;)
         cut_named(format("%.*s", SPAN_SHOWN(name)), NULL);
 }
