@@ -197,36 +197,3 @@ void binary_close(struct binary **binary)
     free(closing);
     *binary = NULL;
 }
-
-static bool x86_call_ends(const unsigned char *end)
-{
-    bool through_memory = end[-6] == 0xFF && (end[-5] & 0x38) == 0x10;
-    bool through_register = end[-2] == 0xFF && (end[-1] & 0x38) == 0x10;
-    return end[-5] == 0xE8 || through_memory || through_register;
-}
-
-static bool arm_call_ends(const unsigned char *end, bool thumb)
-{
-    if (thumb)
-        return ((end[-3] & 0xF8) == 0xF0 && (end[-1] & 0xC0) == 0xC0) || end[-1] == 0x47;
-    return (end[-1] & 0x0F) == 0x0B || end[-1] == 0xFA || (end[-1] == 0xE1 && end[-2] == 0x2F);
-}
-
-bool binary_may_return_to(const struct binary *binary, uint64_t address)
-{
-    enum { LONGEST_CALL = 6 };
-    uint64_t next = binary->machine == EM_ARM ? address & ~(uint64_t)1 : address;
-    for (const struct code_range *code = binary->code.at; code != binary->code.at + binary->code.len; code++) {
-        if (binary->big_endian || next < code->start || next - code->start < LONGEST_CALL ||
-            next - code->start > code->bytes.len)
-            continue;
-        const unsigned char *end = (const unsigned char *)code->bytes.at + (next - code->start);
-        if (binary->machine == EM_386 || binary->machine == EM_X86_64)
-            return x86_call_ends(end);
-        if (binary->machine == EM_ARM)
-            return arm_call_ends(end, true) || (!(address & 1) && arm_call_ends(end, false));
-        if (binary->machine == EM_AARCH64)
-            return (end[-1] & 0xFC) == 0x94 || end[-1] == 0xD6;
-    }
-    return true;
-}

@@ -121,6 +121,3 @@ size_t binary_symbol_from(const struct binary *binary, uint64_t address);
 /* Gives each symbol its file and line and, if `ranges`, fills `lines` by address. Without a DWARF library it does
  * nothing. */
 pk_error *binary_read_lines(struct binary *binary, bool ranges);
-
-/* False if the code before the address is known not to be a call. */
-bool binary_may_return_to(const struct binary *binary, uint64_t address);
