@@ -3,8 +3,8 @@
 #include "io/cursor.h"
 #include "symbols/binary.h"
 
-/* Of aliases, a global beats a local, then a function a label, then fewer underscores, then the earlier. */
-enum { RANK_LOCAL = 1U << 30, RANK_LABEL = 1U << 29, RANK_UNDERSCORE = 1U << 27, RANK_POSITION = RANK_UNDERSCORE - 1 };
+/* Of aliases, a global beats a local, then a function a label, then the plainer name, then the earlier. */
+enum { RANK_LOCAL = 1U << 30, RANK_LABEL = 1U << 29, RANK_OBSCURITY = 1U << 27, RANK_POSITION = RANK_OBSCURITY - 1 };
 
 /* What alignment leaves between two functions. gprof's bins give it to the first, and so must we, to agree. */
 enum { MOST_PADDING = 15 };
@@ -20,6 +20,12 @@ static uint64_t code_address(const struct binary *binary, const GElf_Sym *entry)
     struct cursor cursor = {descriptors->bytes, .big_endian = binary->big_endian};
     cursor_bytes(&cursor, value - descriptors->start);
     return cursor_uint(&cursor, 8);
+}
+
+/* Names such as .LTHUNK0 are the compiler's own. */
+static uint32_t obscurity(const char *name)
+{
+    return name[0] == '.' ? 3 : name[0] != '_' ? 0 : name[1] != '_' ? 1 : 2;
 }
 
 static pk_error *add_symbol(struct binary *binary, const GElf_Sym *entry, const char *name, uint32_t position)
@@ -38,10 +44,7 @@ static pk_error *add_symbol(struct binary *binary, const GElf_Sym *entry, const 
     if (!code)
         return NULL;
     uint32_t rank = (GELF_ST_BIND(entry->st_info) == STB_LOCAL ? RANK_LOCAL : 0U) | (is_function ? 0U : RANK_LABEL) |
-                    (name[0] != '_'   ? 0U
-                     : name[1] != '_' ? RANK_UNDERSCORE
-                                      : 2U * RANK_UNDERSCORE) |
-                    (position & RANK_POSITION);
+                    obscurity(name) * RANK_OBSCURITY | (position & RANK_POSITION);
     uint64_t size = entry->st_size < code->end - start ? entry->st_size : code->end - start;
     TRY_ALLOC(
         vec_push(&binary->symbols, (struct symbol){.start = start, .end = start + size, .name = name, .rank = rank}));
