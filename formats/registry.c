@@ -7,6 +7,8 @@ const struct format formats[FORMATS] = {
     [FORMAT_PERF_SCRIPT] = {.name = "perf-script", .contents = CONTENT_PROFILE, .has_times = true},
     [FORMAT_PPROF] = {.name = "pprof", .contents = CONTENT_PROFILE},
     [FORMAT_FOLDED] = {.name = "folded", .contents = CONTENT_PROFILE},
+    [FORMAT_MASSIF] = {.name = "massif", .contents = CONTENT_PROFILE | CONTENT_HEAP},
+    [FORMAT_DHAT] = {.name = "dhat", .contents = CONTENT_PROFILE},
     [FORMAT_PHASES] = {.name = "phases", .contents = CONTENT_PHASES},
     [FORMAT_LLVM] = {.name = "llvm", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_GCC] = {.name = "gcc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
@@ -41,6 +43,8 @@ extern const struct reader elf_reader;
 extern const struct reader perf_reader;
 extern const struct reader kotlin_reader;
 extern const struct reader klib_reader;
+extern const struct reader massif_reader;
+extern const struct reader dhat_reader;
 extern const struct reader callgrind_reader;
 extern const struct reader trace_reader;
 extern const struct reader gradle_reader;
@@ -60,6 +64,8 @@ const struct reader *const readers[] = {
     &perf_reader,
     &kotlin_reader,
     &klib_reader,
+    &massif_reader,
+    &dhat_reader,
     &callgrind_reader,
     &trace_reader,
     &gradle_reader,

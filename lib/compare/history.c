@@ -172,7 +172,7 @@ static pk_error *choose_view(struct points *points)
     const struct catalog *catalog = points->store->catalog;
     const pk_options *options = points->options;
     unsigned latest = points->runs.len ? points->runs.at[points->runs.len - 1].contents : 0;
-    return view_find(catalog, options->view ? options->view : natural_view(catalog, latest), options->by,
+    return view_find(catalog, options->view ? options->view : compared_view(catalog, latest), options->by,
                      &points->choice);
 }
 

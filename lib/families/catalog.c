@@ -4,6 +4,7 @@
 #define FAMILIES(X)                                                                                                    \
     X(functions)                                                                                                       \
     X(timelines)                                                                                                       \
+    X(heap)                                                                                                            \
     X(builds)                                                                                                          \
     X(defects)                                                                                                         \
     X(size)                                                                                                            \
@@ -16,9 +17,9 @@ FAMILIES(DECLARATION)
 
 const struct catalog profkit_catalog = {
     .families = (const struct family *const[]){FAMILIES(ADDRESS) NULL},
-    .if_unknown =
-        "nothing that profkit knows; it reads gmon.out, gprof's text, Callgrind and Memcheck output, Kotlin "
-        "phase logs, LLVM and GCC timers, Ninja logs, Gradle and Kotlin reports, and klibs (--format names one)",
+    .if_unknown = "nothing that profkit knows; it reads gmon.out, gprof's text, Callgrind, Massif, DHAT and Memcheck "
+                  "output, Kotlin phase logs, LLVM and GCC timers, Ninja logs, Gradle and Kotlin reports, and klibs "
+                  "(--format names one)",
     .if_no_flow =
         "nothing with calls or nested times; give a gmon.out, a Callgrind file, a build log or a Memcheck log",
 };

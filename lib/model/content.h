@@ -11,6 +11,7 @@ enum content {
     CONTENT_DEFECTS = 1 << 4,
     CONTENT_SIZE = 1 << 5,
     CONTENT_TIMELINE = 1 << 6, /* when tasks started; such an input has CONTENT_TASKS too */
+    CONTENT_HEAP = 1 << 7,     /* the size of a heap over time */
     CONTENT_BUILD = CONTENT_PHASES | CONTENT_PASSES | CONTENT_TASKS,
     CONTENT_ANY = (1 << 30) - 1,
 };

@@ -1,13 +1,23 @@
 #include "model/family.h"
 
-const char *natural_view(const struct catalog *catalog, unsigned contents)
+static const char *choose_view(const struct catalog *catalog, unsigned contents, bool to_compare)
 {
     const struct family *best = NULL;
     FOR_FAMILIES (family, catalog)
         if ((family->contents & contents) && family->natural_view && family->natural_view(contents) &&
-            (!best || family->precedence > best->precedence))
+            !(to_compare && family->rows_do_not_pair) && (!best || family->precedence > best->precedence))
             best = family;
     return best ? best->natural_view(contents) : "info";
+}
+
+const char *natural_view(const struct catalog *catalog, unsigned contents)
+{
+    return choose_view(catalog, contents, false);
+}
+
+const char *compared_view(const struct catalog *catalog, unsigned contents)
+{
+    return choose_view(catalog, contents, true);
 }
 
 struct requirement any_requirement(const struct catalog *catalog)

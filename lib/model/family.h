@@ -42,6 +42,7 @@ struct family {
      * the others. Where several families have one, the highest precedence wins, and then the first. */
     const char *(*natural_view)(unsigned contents);
     int precedence;
+    bool rows_do_not_pair; /* with another run's, so a comparison leaves the choice to the others */
 
     /* Refuses inputs that cannot be added up. It runs before the readers finish. */
     pk_error *(*check_inputs)(const struct facts *facts);
@@ -70,8 +71,9 @@ struct catalog {
 #define FOR_FAMILIES(each, catalog)                                                                                    \
     for (const struct family *const *family_at_ = (catalog)->families, *(each); ((each) = *family_at_); family_at_++)
 
-/* The view to show for inputs with these contents when none is asked for. */
+/* The view to show for inputs with these contents when none is asked for, and the one to compare them by. */
 const char *natural_view(const struct catalog *catalog, unsigned contents);
+const char *compared_view(const struct catalog *catalog, unsigned contents);
 
 /* What a command needs that takes any input, and what a graph or an export needs. */
 struct requirement any_requirement(const struct catalog *catalog);

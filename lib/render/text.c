@@ -287,6 +287,8 @@ void render_text(const pk_table *table, const pk_options *options, struct sink *
     if (layout.widths) {
         measure(&layout);
         add_prose(&layout, text_span(&table->heading), BOLD);
+        text_put(layout.out, table->chart.len ? "\n" : "");
+        text_add(layout.out, text_span(&table->chart));
         add_rows(&layout, sink);
         add_prose(&layout, text_span(&table->footer), DIM);
     }

@@ -97,7 +97,7 @@ pk_error *pk_report_diff(pk_profile *const *before, size_t before_count, pk_prof
     const struct catalog *catalog = before[0]->catalog;
     unsigned contents = profile_facts(before[0])->contents;
     struct view_choice choice;
-    TRY(view_find(catalog, page.options.view ? page.options.view : natural_view(catalog, contents), page.options.by,
+    TRY(view_find(catalog, page.options.view ? page.options.view : compared_view(catalog, contents), page.options.by,
                   &choice));
     const struct pairing_rule *rule = &choice.grouping->rule;
     compared.view = choice.view->name;

@@ -20,6 +20,7 @@ void pk_table_free(pk_table *table)
     for (size_t i = 0; i < COUNT_OF(vecs); i++)
         vec_free(vecs[i]);
     text_free(&table->heading);
+    text_free(&table->chart);
     text_free(&table->footer);
     text_free(&table->tripped);
     arena_free(&table->arena);

@@ -89,6 +89,7 @@ struct pk_table {
     const char *unit;
     bool is_screen; /* its columns go by their labels */
     struct text heading, footer, tripped;
+    struct text chart; /* lines that a terminal shows as they are, under the heading */
     VEC(struct table_input) inputs;
     VEC(struct table_gap) account;
     VEC(const char *) warnings;

@@ -12,6 +12,8 @@ const struct target targets[] = {
     {"report-sample", "format=perf-script", NULL},
     {"pprof", "format=pprof", NULL},
     {"folded", "format=folded", NULL},
+    {"massif", "format=massif", NULL},
+    {"dhat", "format=dhat", NULL},
     {"phases", "", NULL}, /* every dialect of a log at once, since pass tables nest in phases */
     {"llvm", "format=llvm", NULL},
     {"gcc", "format=gcc", NULL},

@@ -23,6 +23,7 @@ const struct question questions[] = {
     {ASK_VIEW, "timeline", "text", "screen=1 width=100"},
     {ASK_VIEW, "build", "csv", ""},
     {ASK_VIEW, "build", "text", "screen=1 width=100"},
+    {ASK_VIEW, "heap", "text", "screen=1 width=100"},
     {ASK_VIEW, "memcheck", "csv", "by=process"},
     {ASK_VIEW, "memcheck", "text", "screen=1 by=kind"},
     {ASK_VIEW, "size", "csv", "by=file"},

@@ -13,6 +13,8 @@ const struct specimen specimens[] = {
     {"report-sample/report.txt", NULL, REPORT},
     {"pprof/profile.pb", NULL, BINARY},
     {"folded/stacks.txt", NULL, REPORT},
+    {"massif/massif.out", NULL, REPORT},
+    {"dhat/heap.json", NULL, REPORT},
     {"phases/build.log", NULL, REPORT},
     {"llvm/report.txt", NULL, REPORT},
     {"llvm/timers.json", NULL, REPORT},

@@ -201,7 +201,7 @@ TEST(while_finding_and_unpacking)
 TEST(while_answering)
 {
     static const char *const names[] = {"callgrind/contexts.out", "memcheck/report.txt", "time-trace/report.json",
-                                        "gradle/profile.html", "klib/library.klib"};
+                                        "gradle/profile.html",    "klib/library.klib",   "massif/massif.out"};
     put("log", "> Task :app:link\n\tInline: 5 msec\nLowering: 12 msec\nLowering: 9 msec\n");
     put("walk.c", repeat("step();\n", 20));
     for (const struct question *question = questions; question < questions + question_count; question++) {

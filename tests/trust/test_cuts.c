@@ -59,6 +59,20 @@ TEST(llvm_hides_a_cut_between_tables)
     cut_named("llvm/report.txt", between_tables);
 }
 
+static bool between_snapshots(const struct specimen *specimen, struct span kept, const char *rows)
+{
+    (void)specimen, (void)rows;
+    struct span rest = span_of(span_end(kept));
+    span_take(&rest, "\n");
+    return span_starts(rest, "#-----------\nsnapshot=");
+}
+
+TEST(massif_hides_a_cut_between_snapshots_and_dhat_none)
+{
+    cut_named("massif/massif.out", between_snapshots);
+    cut_named("dhat/heap.json", NULL);
+}
+
 static bool after_the_last_sample(const struct specimen *specimen, struct span kept, const char *rows)
 {
     (void)specimen, (void)rows;
