@@ -1,5 +1,6 @@
 #include "export/flow.h"
 #include "families/builds/passes.h"
+#include "families/builds/rules.h"
 #include "query/sql_views.h"
 
 static const char *choose_view(unsigned contents)
@@ -61,6 +62,7 @@ const struct family builds_family = {
     .stored_parts = PART_PHASES | PART_SPREAD | PART_PASSES | PART_TASKS | PART_BUILD | PART_DETAILS |
                     PART_FILE_PASSES | PART_FILE_DETAILS | PART_INCLUDES | PART_TEMPLATES,
     .views = views,
+    .rules = build_rules,
     .sql_views = sql_views,
     .natural_view = choose_view,
     .precedence = 1,

@@ -1,0 +1,68 @@
+/* The rules of explain for a running program. Each has a case in which it fires, and a near one in which it does not.
+ */
+#include "support/support.h"
+
+static char *found(const char *code, const char *text)
+{
+    put("in", text);
+    return rows(view("explain in --where=\"code = '%s'\"", code), "subject|at_most_percent");
+}
+
+static char *said(void)
+{
+    return rows(view("explain in"), "evidence|advice");
+}
+
+/* parse() has the rest of 1,000 instructions, and at line 12 calls the first function, which calls the second. */
+static char *calling(const char *first, const char *second, int cost)
+{
+    return format(
+        "# callgrind format\nevents: Ir\nob=/bin/app\nfl=parse.cc\nfn=parse()\n10 %d\ncfn=%s\ncalls=5 1\n12 %d\n"
+        "fn=%s\n1 10\ncfn=%s\ncalls=5 1\n1 %d\nfn=%s\n1 %d\n",
+        990 - cost, first, cost + 10, first, second, cost, second, cost);
+}
+
+TEST(a_healthy_profile_has_no_finding)
+{
+    assert_has(output("profkit explain " WORDS "gmon.out " WORDS "words"), "no finding");
+    assert_rows(view("explain " APP), NULL, "");
+}
+
+TEST(allocator_heavy)
+{
+    const char *grow = "void std::vector<int>::_M_realloc_insert<int>(int&&)";
+    assert_string_equal(found("allocator-heavy", calling(grow, "malloc", 200)), "parse()|20\n");
+    assert_has(said(), "from parse at parse.cc:12");
+    assert_string_equal(found("allocator-heavy", calling(grow, "malloc", 140)), "");
+    assert_string_equal(found("allocator-heavy", calling(grow, "free_list_walk", 200)), "");
+    assert_string_equal(
+        found("allocator-heavy", "main;load;operator new(unsigned long);malloc;_int_malloc 300\nmain 700\n"),
+        "load|30\n");
+}
+
+TEST(unoptimised)
+{
+    char *two = calling("std::vector<int, std::allocator<int> >::size() const",
+                        "int&& std::forward<int>(std::remove_reference<int>::type&)", 40);
+    const char *third = "fn=parse()\ncfn=%s\ncalls=5 1\n13 10\nfn=%s\n1 10\n";
+    const char *index = "std::vector<int, std::allocator<int> >::operator[](unsigned long)",
+               *lookup = "std::map<int, int>::operator[](int const&)";
+    assert_string_equal(found("unoptimised", format("%s%s", two, format(third, index, index))), "app|100\n");
+    assert_string_equal(found("unoptimised", format("%s%s", two, format(third, lookup, lookup))), "");
+    assert_string_equal(found("unoptimised", "f;std::vector<int>::size 200\nf;std::forward<int> 200\n"
+                                             "f;std::vector<int>::end 200\n"),
+                        "");
+}
+
+TEST(few_samples)
+{
+    assert_string_equal(found("few-samples", "main;f 30\nmain;g 19\n"), "samples|?\n");
+    assert_has(said(), "14 points");
+    assert_string_equal(found("few-samples", "main;f 70\nmain;g 30\n"), "");
+}
+
+TEST(missing_symbols)
+{
+    assert_string_equal(found("missing-symbols", "main;[libvendor.so] 300\nmain 700\n"), "[libvendor.so]|?\n");
+    assert_string_equal(found("missing-symbols", "main;[libvendor.so] 200\nmain 800\n"), "");
+}
