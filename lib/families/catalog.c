@@ -8,6 +8,7 @@
     X(builds)                                                                                                          \
     X(defects)                                                                                                         \
     X(size)                                                                                                            \
+    X(explain)                                                                                                         \
     X(inputs)
 
 #define DECLARATION(name) extern const struct family name##_family;

@@ -11,6 +11,7 @@ struct view;
 struct sql_view;
 struct flow;
 struct page;
+struct advice_rule;
 struct picture;
 struct sink;
 
@@ -37,6 +38,7 @@ struct family {
 
     const struct view *const *views;
     const struct sql_view *sql_views; /* those that are not made from a view */
+    const struct advice_rule *rules;  /* for explain */
 
     /* The view to show when none is asked for, given that some of `contents` are the family's; or NULL to leave it to
      * the others. Where several families have one, the highest precedence wins, and then the first. */

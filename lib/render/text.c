@@ -205,22 +205,6 @@ static void add_padded(struct layout *layout, const struct row *row, size_t posi
         add_bar(layout, row && row->role != ROW_REST ? value : 0);
 }
 
-static void add_line(struct layout *layout, const struct row *row)
-{
-    struct text *out = layout->out;
-    size_t start = out->len, count = layout->table->shown.len;
-    style(layout, !row || row->role == ROW_REST || row->role == ROW_DETAIL ? DIM : row->role == ROW_STRONG ? BOLD : "");
-    for (size_t i = 0; i < count; i++)
-        if (i + 1 == count && !shown_at_right(layout->table, i))
-            add_last(layout, row, i);
-        else
-            add_padded(layout, row, i);
-    while (out->len > start && out->at[out->len - 1] == ' ')
-        out->len--;
-    style(layout, PLAIN);
-    text_char(out, '\n');
-}
-
 static const char *last_clause(struct span text)
 {
     const char *comma = span_find_last(text, ", "), *semicolon = span_find_last(text, "; ");
@@ -243,6 +227,36 @@ static struct span take_line(struct span *text, size_t width)
     line = line.len ? line : *text;
     *text = span_trim_start(span_from(*text, line.len));
     return text->len ? span_trim_end(line) : line;
+}
+
+/* The lines after the first start under it. */
+static void add_wrapped(struct layout *layout, const struct row *row, size_t position)
+{
+    layout->cell.len = 0;
+    shown_cell(&layout->cell, layout->table, row, position);
+    for (struct span rest = text_span(&layout->cell); rest.len;) {
+        text_add(layout->out, take_line(&rest, layout->last_width));
+        text_put(layout->out, rest.len ? "\n" : "");
+        text_spaces(layout->out, rest.len ? less((size_t)layout->options->width, layout->last_width) : 0);
+    }
+}
+
+static void add_line(struct layout *layout, const struct row *row)
+{
+    struct text *out = layout->out;
+    size_t start = out->len, count = layout->table->shown.len;
+    style(layout, !row || row->role == ROW_REST || row->role == ROW_DETAIL ? DIM : row->role == ROW_STRONG ? BOLD : "");
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count && row && layout->options->width && (column_at(layout, i)->flags & COLUMN_PROSE))
+            add_wrapped(layout, row, i);
+        else if (i + 1 == count && !shown_at_right(layout->table, i))
+            add_last(layout, row, i);
+        else
+            add_padded(layout, row, i);
+    while (out->len > start && out->at[out->len - 1] == ' ')
+        out->len--;
+    style(layout, PLAIN);
+    text_char(out, '\n');
 }
 
 static void add_prose(struct layout *layout, struct span lines, const char *code)

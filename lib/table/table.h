@@ -29,6 +29,7 @@ enum column_flag {
     COLUMN_ROUNDED = 1 << 8,  /* CSV has it as "%.2f" less one trailing zero */
     COLUMN_VERBATIM = 1 << 9, /* text that is no name, so is cut and never abbreviated */
     COLUMN_MOVABLE = 1 << 10, /* a path, of which a comparison goes by the last part, as builds lie in other places */
+    COLUMN_PROSE = 1 << 11,   /* sentences, which as the last column on a terminal go on over several lines */
 };
 
 struct column {

@@ -95,6 +95,7 @@ const struct family functions_family = {
     .stored_parts = PART_FUNCTIONS | PART_CALLS | PART_LINES | PART_THREADS | PART_STACKS | PART_COSTS,
     .views = views,
     .sql_views = sql_views,
+    .rules = function_rules,
     .natural_view = choose_view,
     .check_inputs = check_formats,
     .load_flow = functions_load_flow,

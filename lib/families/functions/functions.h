@@ -2,9 +2,10 @@
 #pragma once
 
 #include "families/functions/tables.h"
-#include "query/query.h"
+#include "query/advice.h"
 
 extern const struct family functions_family;
+extern const struct advice_rule function_rules[];
 extern const struct view flat_view, calls_view, annotate_view, tree_view;
 
 /* The options by which each of the views derives. */

@@ -59,6 +59,7 @@ const struct family timelines_family = {
     .derivations = derivations,
     .stored_parts = PART_TIMELINE,
     .views = views,
+    .rules = timeline_rules,
     .natural_view = choose_view,
     .precedence = 2,
     .paint = paint,

@@ -3,7 +3,7 @@
 
 #include "families/timelines/schedule.h"
 #include "io/sink.h"
-#include "query/query.h"
+#include "query/advice.h"
 #include "table/graph.h"
 
 enum { PART_TIMELINE = 1 << 17 };
@@ -16,6 +16,7 @@ DERIVED_TABLE(scheduled, 2, NULL, id, name, input, outcome, start, duration, lan
 DERIVED_TABLE(clock_total, 2, NULL, builds, span, work, busy, path, before_first, tasks, ran, known, lanes);
 
 extern const struct family timelines_family;
+extern const struct advice_rule timeline_rules[];
 extern const struct view timeline_view;
 
 pk_error *derive_timeline(const struct deriving *deriving);
