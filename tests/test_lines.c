@@ -77,6 +77,13 @@ TEST(own_lines_that_were_inlined_into_hidden_code_stay)
     assert_rows(view("annotate in --hide-file=^/usr --hide=sort"), "line|self", "1|1\n2|99\n");
 }
 
+TEST(a_nameless_stub_is_hidden_with_the_library_that_it_leads_to)
+{
+    assert_rows(
+        view("annotate " WORDS "callgrind.out --hide-object=libc --name=Index::add --where='line = 61' --context=0"),
+        "callees|estimated", "0|0\n");
+}
+
 TEST(hiding_loses_no_cost_of_any_line)
 {
     static const char *const options[] = {"--hide-object=libc", "--hide-file=/usr/", "--hide=Index", "--hide-file=."};

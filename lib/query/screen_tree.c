@@ -90,7 +90,8 @@ static pk_error *close_row(struct drawer *drawer)
         closed.rest->cells[table->shown.at[table->shown.len - 1]] = text;
         TRY_ALLOC(vec_push(&drawer->lines, (struct line){.row = closed.rest, .depth = drawer->open.len}));
     } else { /* a row of its own would only repeat the parent's */
-        drawer->lines.at[drawer->lines.len - 1].row->suffix = table_printf(table, "  +%zu more", closed.left_out).text;
+        drawer->lines.at[drawer->lines.len - 1].row->suffix =
+            table_printf(table, "  +%s more", count_text((int64_t)closed.left_out).at).text;
     }
     return NULL;
 }
@@ -117,15 +118,16 @@ static pk_error *choose_lines(struct drawer *drawer)
     return NULL;
 }
 
+/* No line is deeper than there are lines. */
 static pk_error *mark_last_children(struct drawer *drawer)
 {
-    AUTO(vec_free) VEC(bool) has_later = {0}; /* by depth */
+    size_t *next_at = arena_array(&drawer->table->arena, drawer->lines.len + 1, size_t); /* by depth: a later line */
+    TRY_ALLOC(next_at);
     for (size_t i = drawer->lines.len; i--;) {
         struct line *line = &drawer->lines.at[i];
-        TRY_ALLOC(vec_extend(&has_later, line->depth + 1));
-        has_later.len = line->depth + 1;
-        line->is_last = !has_later.at[line->depth];
-        has_later.at[line->depth] = true;
+        line->is_last = !next_at[line->depth];
+        next_at[line->depth] = i + 1;
+        next_at[line->depth + 1] = 0;
     }
     return NULL;
 }
@@ -134,22 +136,24 @@ static pk_error *mark_last_children(struct drawer *drawer)
  * the same reason a terminal gets only the innermost levels of a deep branch. */
 static pk_error *draw_branches(struct drawer *drawer, row_vec *rows)
 {
-    AUTO(vec_free) VEC(const char *) strokes = {0};
-    AUTO(vec_free) VEC(size_t) strokes_at = {0}; /* by depth: how many its children start with */
     AUTO(text_free) struct text prefix = {0};
+    struct arena *arena = &drawer->table->arena;
+    const char **strokes = arena_array(arena, drawer->lines.len, const char *);
+    size_t *strokes_at = arena_array(arena, drawer->lines.len, size_t); /* by depth: how many its children start with */
     size_t most = drawer->layout.width ? drawer->layout.width / 10 : SIZE_MAX;
+    TRY_ALLOC(strokes && strokes_at);
     for (const struct line *line = drawer->lines.at; line != drawer->lines.at + drawer->lines.len; line++) {
         bool is_only = line->depth && line->is_last && line[-1].depth < line->depth;
-        TRY_ALLOC(vec_extend(&strokes_at, line->depth + 1));
-        strokes.len = line->depth ? strokes_at.at[line->depth - 1] : 0;
+        size_t count = line->depth ? strokes_at[line->depth - 1] : 0;
         prefix.len = 0;
-        text_put(&prefix, strokes.len > most ? "…" : "");
-        for (size_t i = strokes.len > most ? strokes.len - most : 0; i < strokes.len; i++)
-            text_put(&prefix, strokes.at[i]);
+        text_put(&prefix, count > most ? "…" : "");
+        for (size_t i = count > most ? count - most : 0; i < count; i++)
+            text_put(&prefix, strokes[i]);
         if (line->depth)
             text_put(&prefix, is_only ? "↳ " : line->is_last ? "└─ " : "├─ ");
-        TRY_ALLOC(!line->depth || is_only || vec_push(&strokes, line->is_last ? "   " : "│  "));
-        strokes_at.at[line->depth] = strokes.len;
+        if (line->depth && !is_only)
+            strokes[count++] = line->is_last ? "   " : "│  ";
+        strokes_at[line->depth] = count;
         line->row->prefix = table_text(drawer->table, text_span(&prefix)).text;
         table_keep_row(drawer->table, rows, line->row);
     }

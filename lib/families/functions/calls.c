@@ -116,7 +116,7 @@ static void add_arcs(struct blocks *blocks, const struct arc_lists *lists, int64
             add_line(blocks, role, blocks->arcs, blocks->arcs->rows.at[at - 1], role);
     if (count > blocks->most_arcs)
         screen_row(blocks->out, &blocks->out->rows, ROW_REST,
-                   table_printf(blocks->out, "%zu more (--all)", count - blocks->most_arcs));
+                   table_printf(blocks->out, "%s more (--all)", count_text((int64_t)(count - blocks->most_arcs)).at));
 }
 
 static void add_block(struct blocks *blocks, const struct row *function)
@@ -198,10 +198,11 @@ static pk_error *lay_out_blocks(struct query *query)
     for (size_t i = 0; i < top && i < count; i++)
         add_block(&blocks, functions.table->rows.at[i]);
     if (has_name_filter(options))
-        text_printf(&query->table->heading, "; %zu of %zu functions match%s", count, functions.all_rows,
-                    count == 1 ? "es" : "");
+        text_printf(&query->table->heading, "; %s of %s functions match%s", count_text((int64_t)count).at,
+                    count_text((int64_t)functions.all_rows).at, count == 1 ? "es" : "");
     if (top < count)
-        text_printf(&query->table->footer, "%zu more functions (--all, or --match to pick some)\n", count - top);
+        text_printf(&query->table->footer, "%s more functions (--all, or --match to pick some)\n",
+                    count_text((int64_t)(count - top)).at);
     return NULL;
 }
 

@@ -172,12 +172,26 @@ static void mark_unknowns(const struct folder *folder)
     }
 }
 
+/* Valgrind knows some stubs of a linkage table only by their address, and puts them in no object. One that leads into
+ * a hidden library goes with it, or it would keep the library's cost from the caller. */
+static void hide_stubs(struct solved *solved)
+{
+    struct callgraph *graph = &solved->graph;
+    for (const struct graph_arc *arc = graph->arcs.at; arc != graph->arcs.at + graph->arcs.len; arc++) {
+        const struct item *caller = solved_item(solved, arc->caller), *callee = solved_item(solved, arc->callee);
+        if (!caller->object && !caller->file && span_starts(solved_name(solved, arc->caller), "0x") &&
+            matcher_matches(&solved->hiding.objects, callee->object))
+            graph->nodes.at[arc->caller].flags |= NODE_HIDDEN;
+    }
+}
+
 static pk_error *hide_functions(struct solved *solved)
 {
     struct callgraph *graph = &solved->graph;
     for (uint32_t node = 0; node < graph->nodes.len; node++)
         if (hiding_hides(&solved->hiding, solved_item(solved, node)))
             graph->nodes.at[node].flags |= NODE_HIDDEN;
+    hide_stubs(solved);
     if (solved->only_for_lines && solved->options->hide_file)
         TRY(split_inlined_lines(solved));
     TRY(callgraph_hide(graph, &solved->hidden));

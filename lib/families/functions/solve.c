@@ -104,10 +104,10 @@ static pk_error *merge_calls(const struct line_costs *by_function, const uint32_
 pk_error *solve_source_lines(struct solved *solved, const bool *picked, struct line_costs *costs)
 {
     AUTO(line_costs_free) struct line_costs by_function = {0};
-    AUTO(vec_free) id_vec costliest = {0}; /* by line of the sources: a function's line */
     TRY(solve_lines(solved, &by_function));
     uint32_t *line_of = arena_array(&solved->arena, by_function.lines.len, uint32_t);
-    TRY_ALLOC(line_of);
+    uint32_t *costliest = arena_array(&solved->arena, by_function.lines.len, uint32_t); /* the other way */
+    TRY_ALLOC(line_of && costliest);
     if (solved->is_measured)
         TRY(source_lines_of_stacks(solved, picked, costs));
     FOR_IDS (id, by_function.lines) {
@@ -115,14 +115,14 @@ pk_error *solve_source_lines(struct solved *solved, const bool *picked, struct l
         if (!picked[line->node])
             continue;
         struct line_cost *sum = line_at(costs, 0, line->file, line->line);
-        TRY_ALLOC(sum && vec_extend(&costliest, costs->lines.len));
-        uint32_t *best = &costliest.at[line_of[id] = (uint32_t)(sum - costs->lines.at)];
+        TRY_ALLOC(sum);
+        uint32_t *best = &costliest[line_of[id] = (uint32_t)(sum - costs->lines.at)];
         if (!*best || spends_more(line, &by_function.lines.at[*best]))
             *best = id;
         if (!solved->is_measured)
             add_line(solved, sum, line);
     }
-    FOR_IDS (id, costliest)
-        costs->lines.at[id].node = by_function.lines.at[costliest.at[id]].node;
+    FOR_IDS (id, costs->lines)
+        costs->lines.at[id].node = by_function.lines.at[costliest[id]].node;
     return merge_calls(&by_function, line_of, costs);
 }

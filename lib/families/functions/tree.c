@@ -37,7 +37,7 @@ bool tree_is_drawn(const pk_options *options)
 static pk_error *head(struct query *query)
 {
     TRY(head_profile(query));
-    text_put(&query->table->heading, query->options->invert ? "; each function above its callers" : "");
+    text_put(&query->table->heading, query->options->invert ? "; inverted" : "");
     return NULL;
 }
 
