@@ -31,6 +31,8 @@ pk_error *pk_loader_want(pk_loader *loader, const char *view)
     struct requirement requirement;
     TRY(requirement_of(view, &requirement));
     requirement.details |= details_of_key(&profkit_catalog, loader_options(loader)->by);
+    if (loader_options(loader)->hide_file) /* some formats name a file only with a line */
+        requirement.details |= DETAIL_LINES;
     loader_require(loader, requirement);
     return NULL;
 }

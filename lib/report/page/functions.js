@@ -66,6 +66,11 @@ function arcList(chosen, end) {
   );
 }
 
+/** @param {Row} line */
+function withCallees(line) {
+  return (line.self ?? 0) + (line.callees ?? 0);
+}
+
 /**
  * Whom a line calls, the costliest first.
  * @param {Row} line
@@ -107,10 +112,10 @@ function sourceBlock(file, hot, costs) {
     .sort((a, b) => a - b)
     .map((line) => ({ ...costOf.get(line), line, text: texts.get(line) ?? '' }))
     .map((/** @type {Row} */ row) => ({ ...row, callees: row.callees || null }));
-  const hottest = largest(costs, 'self');
+  const hottest = costs.reduce((most, row) => Math.max(most, withCallees(row)), 0);
   /** @param {Row} row */
   const markOf = (row) =>
-    (row.self >= hottest / 2 ? 'hot ' : row.self >= hottest / 10 ? 'warm ' : '') +
+    (withCallees(row) >= hottest / 2 ? 'hot ' : withCallees(row) >= hottest / 10 ? 'warm ' : '') +
     (texts.size && row !== rows[0] && !numbers.has(row.line - 1) ? 'after-gap' : '');
   return html(
     'div',
@@ -125,10 +130,9 @@ function sourceBlock(file, hot, costs) {
         column('self_percent', 'Of total', 'figure', (row) => percentText(row.self_percent)),
         costColumn('callees', 'Callees', tableOf('lines').unit),
         column('line', 'Line', 'figure'),
-        column('text', texts.size ? 'Source' : '', 'main', (row) => [
-          html('code', {}, row.text),
-          ...(row.callees ? lineCallees(row) : []),
-        ]),
+        column('text', texts.size ? 'Source' : '', 'main', (row) =>
+          html('div', {}, html('code', {}, row.text), row.callees && lineCallees(row)),
+        ),
       ],
       rows,
       markOf,
@@ -141,7 +145,7 @@ function hotLines(chosen) {
   const table = tableOf('lines');
   const costs = table.rows
     .filter((row) => row.id === chosen.id && row.file && row.line)
-    .sort((a, b) => b.self + b.callees - (a.self + a.callees));
+    .sort((a, b) => withCallees(b) - withCallees(a));
   const [hot, more] = paged(costs, 'lines', HOT_LINES);
   return (
     costs.length > 0 &&
