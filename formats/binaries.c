@@ -86,7 +86,7 @@ static void report_unchecked(const struct report *report, const struct binary_us
     const struct binary_use *largest = NULL;
     int64_t cost = 0;
     for (const struct binary_use *use = uses; use != uses + count; use++) {
-        if (use->match.outcome != BINARY_FOUND_BY_NAME || use->cost <= use->unnamed)
+        if (!use->match.binary || use->match.outcome != BINARY_FOUND_BY_NAME || use->cost <= use->unnamed)
             continue;
         cost = amount_capped_sum(cost, use->cost - use->unnamed);
         largest = !largest || use->cost > largest->cost ? use : largest;

@@ -110,6 +110,14 @@ TEST(a_person_gets_a_chart_and_the_holders)
     assert_has(output("profkit heap " HEAP "massif-cxx.out --where peak"), "219,164 B  ");
 }
 
+TEST(holders_without_a_name_are_told_apart_by_their_callers)
+{
+    put_peak("in", "n2: 100" ROOT " n1: 60 0x1: ??? (in /lib/db.so)\n  n0: 60 0x2: grow (a.c:1)\n"
+                   " n1: 40 0x3: ??? (in /lib/db.so)\n  n0: 40 0x4: open (a.c:2)\n");
+    const char *screen = output("profkit heap in | tr -s ' '");
+    assert_has(screen, "60 B 60.0% [db.so]\n from grow:1\n 40 B 40.0% [db.so]\n from open:2\n");
+}
+
 TEST(frames_at_one_address_are_inlined_unless_they_recur)
 {
     put_peak("in", "n1: 100" ROOT "n1: 100 0x1: get (a.h:1)\nn1: 100 0x1: walk (a.c:2)\nn1: 100 0x2: step (a.h:3)\n"

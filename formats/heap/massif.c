@@ -1,5 +1,6 @@
 /* Valgrind's Massif. Every snapshot's figures are kept, but only the peak's tree is of use, and which that is shows
- * only at the end. So trees are checked and copied as text while they can still matter, and one is parsed last. */
+ * only at the end. So trees are checked and copied as text while they can still matter, and only one or two are parsed.
+ */
 #include "formats/heap/massif_tree.h"
 #include "io/lines.h"
 
@@ -27,13 +28,17 @@ struct massif {
     struct massif_tree trees[TREE_ROLES];
     struct massif_tree *kept[TREE_ROLES]; /* roles may share a tree, or have none */
     bool largest_has_tree;
+    struct heap_frames frames;
 };
 
 static void massif_free(struct massif *massif)
 {
     vec_free(&massif->snapshots);
-    for (size_t i = 0; i < TREE_ROLES; i++)
+    heap_frames_free(&massif->frames);
+    for (size_t i = 0; i < TREE_ROLES; i++) {
+        vec_free(&massif->trees[i].nodes);
         text_free(&massif->trees[i].lines);
+    }
 }
 
 static struct massif massif_start(struct reading *reading)
@@ -41,7 +46,8 @@ static struct massif massif_start(struct reading *reading)
     return (struct massif){.reading = reading,
                            .input = reading_input(reading, FORMAT_MASSIF, 1),
                            .marked = NO_SNAPSHOT,
-                           .largest = NO_SNAPSHOT};
+                           .largest = NO_SNAPSHOT,
+                           .frames = {.builder = reading->builder, .keeps_lines = reading->details & DETAIL_LINES}};
 }
 
 static void damaged(struct massif *massif, uint64_t line, const char *what)
@@ -94,7 +100,7 @@ static void start_tree(struct massif *massif, bool is_marked)
     struct massif_tree *tree = massif->trees;
     while (tree == massif->kept[MARKED] || tree == massif->kept[UP_TO_LARGEST])
         tree++;
-    tree->lines.len = 0;
+    tree->lines.len = tree->nodes.len = 0;
     tree->heap = massif->current.heap;
     massif->kept[LATEST] = tree;
     if (is_marked) {
@@ -122,7 +128,8 @@ static bool tree_kind_line(struct massif *massif, struct span line)
 
 static bool node_line(struct massif *massif, struct span line, bool unterminated)
 {
-    struct text *lines = &massif->kept[LATEST]->lines;
+    struct massif_tree *tree = massif->kept[LATEST];
+    struct text *lines = &tree->lines;
     struct massif_node node;
     if (!massif_parse_node(line, &node) || (unterminated && !massif_node_is_whole(&node)) ||
         !amount_add(&massif->awaited_nodes, node.children - 1))
@@ -131,6 +138,8 @@ static bool node_line(struct massif *massif, struct span line, bool unterminated
     text_add(lines, line);
     text_char(lines, '\n');
     builder_allocated(massif->reading->builder, !lines->failed);
+    if (tree == massif->kept[MARKED]) /* it will all but surely be needed */
+        massif_parse_lines(tree, &massif->frames);
     massif->expected = massif->awaited_nodes ? NODE : SNAPSHOT;
     return true;
 }
@@ -203,17 +212,13 @@ static void warn_of_mark(const struct massif *massif)
                  massif->largest_has_tree ? "" : ", and its holders are an earlier snapshot's");
 }
 
-static void charge_peak(const struct massif *massif, const struct snapshot *peak, const struct massif_tree *tree)
+static void charge_peak(struct massif *massif, const struct snapshot *peak, struct massif_tree *tree)
 {
     struct builder *builder = massif->reading->builder;
-    AUTO(heap_frames_free)
-    struct heap_frames frames = {.builder = builder,
-                                 .keeps_lines = massif->reading->details & DETAIL_LINES,
-                                 .keeps_allocators = massif->counts_pages};
+    massif->frames.keeps_allocators = massif->counts_pages;
     /* The unit keeps the two modes from being compared. */
     const char *unit = massif->counts_pages ? "mapped bytes" : "bytes";
-    struct massif_charge charge = {.frames = &frames,
-                                   .input = massif->input,
+    struct massif_charge charge = {.frames = &massif->frames,
                                    .thread = heap_thread(builder, massif->input, NO_THREAD_ID),
                                    .metric = heap_metric(builder, massif->input, PEAK_METRIC, unit, peak->heap)};
     if (tree && tree->heap > peak->heap)

@@ -41,14 +41,6 @@ void massif_charge_unknown(const struct massif_charge *charge, const char *name,
     charge_stack(charge, &frame, 1, STACK_CALLERS_OMITTED, bytes);
 }
 
-/* A node with its frame, which is 0 for the root and for what is below the threshold. */
-struct parsed_node {
-    int64_t children, bytes;
-    uint32_t frame;
-};
-
-typedef VEC(struct parsed_node) parsed_nodes;
-
 /* A node whose children are being read. */
 struct open_node {
     int64_t children;   /* still to come */
@@ -100,28 +92,31 @@ static void visit_node(struct walk *walk, struct parsed_node node)
     }
 }
 
-static void parse_tree(struct heap_frames *frames, struct span lines, parsed_nodes *nodes)
+void massif_parse_lines(struct massif_tree *tree, struct heap_frames *frames)
 {
+    struct span lines = text_span(&tree->lines);
+    tree->lines.len = 0;
     struct massif_node node;
     while (lines.len && !builder_failed(frames->builder) && massif_parse_node(span_until(&lines, '\n'), &node)) {
         uint32_t frame =
-            !nodes->len || (is_below_threshold(&node) && !node.children) ? 0 : heap_frame(frames, node.text);
-        builder_allocated(
-            frames->builder,
-            vec_push(nodes, (struct parsed_node){.children = node.children, .bytes = node.bytes, .frame = frame}));
+            !tree->nodes.len || (is_below_threshold(&node) && !node.children) ? 0 : heap_frame(frames, node.text);
+        builder_allocated(frames->builder,
+                          vec_push(&tree->nodes, (struct parsed_node){
+                                                     .children = node.children, .bytes = node.bytes, .frame = frame}));
     }
 }
 
-bool massif_charge_tree(const struct massif_charge *charge, const struct massif_tree *tree)
+bool massif_charge_tree(const struct massif_charge *charge, struct massif_tree *tree)
 {
     const struct builder *builder = charge->frames->builder;
-    AUTO(vec_free) parsed_nodes nodes = {0};
-    parse_tree(charge->frames, text_span(&tree->lines), &nodes);
-    struct walk walk = {.charge = charge, .depth = 1, .adds_up = !nodes.len || nodes.at[0].bytes == tree->heap};
-    walk.path[0] = (struct open_node){.children = nodes.len ? nodes.at[0].children : 1, .unassigned = tree->heap};
+    massif_parse_lines(tree, charge->frames);
+    const struct parsed_node *nodes = tree->nodes.at;
+    size_t count = tree->nodes.len;
+    struct walk walk = {.charge = charge, .depth = 1, .adds_up = !count || nodes[0].bytes == tree->heap};
+    walk.path[0] = (struct open_node){.children = count ? nodes[0].children : 1, .unassigned = tree->heap};
     for (size_t i = 1; walk.depth && !builder_failed(builder);)
-        if (i < nodes.len && walk.path[walk.depth - 1].children)
-            visit_node(&walk, nodes.at[i++]);
+        if (i < count && walk.path[walk.depth - 1].children)
+            visit_node(&walk, nodes[i++]);
         else
             close_node(&walk);
     return walk.adds_up;

@@ -26,8 +26,8 @@ static int richness(const struct binary *binary)
 
 static bool is_over(const struct search *search)
 {
-    return (search->code && search->names->symbol_table && search->names->has_lines) ||
-           (search->names && !search->build_id.len);
+    const struct binary *names = search->names;
+    return names && (!search->build_id.len || (search->code && names->symbol_table && names->has_lines));
 }
 
 static bool has_wanted_name(const struct search *search, struct span path)
@@ -79,7 +79,7 @@ static pk_error *try_candidate(struct search *search, struct span apk_entry)
     text_id id = strings_add(&binaries->paths, text_span(&key));
     TRY_ALLOC(id);
     if (id >= binaries->opened.len) {
-        TRY_ALLOC(vec_extend(&binaries->opened, (size_t)id + 1));
+        TRY_ALLOC(vec_extend(&binaries->opened, (size_t)id + 1)); /* NOLINT(bugprone-sizeof-expression): pointers */
         TRY(apk_entry.len ? binary_try_in_apk(path, apk_entry, search->options, &binaries->opened.at[id])
                           : binary_try(path, search->options, &binaries->opened.at[id]));
     }
@@ -273,7 +273,8 @@ pk_error *binaries_find(struct binaries *binaries, const pk_options *options, co
 
 pk_error *binaries_add(struct binaries *binaries, struct source *source)
 {
-    TRY_ALLOC(vec_reserve(&binaries->named, binaries->named.len + 1));
+    TRY_ALLOC(
+        vec_reserve(&binaries->named, binaries->named.len + 1)); /* NOLINT(bugprone-sizeof-expression): pointers */
     TRY(binary_open(source, &binaries->named.at[binaries->named.len]));
     binaries->named.len++;
     return NULL;

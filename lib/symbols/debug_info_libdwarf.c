@@ -302,8 +302,8 @@ static bool ends_sequence(Dwarf_Line line)
 /* A sequence starts in file 1, but for DWARF 5 the release of 2021 says 0. GCC's rows never mean 0; clang's can. */
 static Dwarf_Unsigned lowest_file(Dwarf_Die unit)
 {
-    const char *producer = string_of(unit, DW_AT_producer);
-    return IS_OLD_RELEASE && producer && span_starts(span_of(producer), "GNU ");
+    const char *producer = IS_OLD_RELEASE ? string_of(unit, DW_AT_producer) : NULL;
+    return producer && span_starts(span_of(producer), "GNU ");
 }
 
 /* Rows come sequence by sequence. One that starts outside the code was discarded by the linker. */

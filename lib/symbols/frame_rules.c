@@ -232,7 +232,7 @@ pk_error *frame_step(struct binary *binary, uint64_t address, const struct stack
                      struct frame_state *frame, bool *stepped, enum unwind_end *end)
 {
     enum { ENTRY_CODE = 64 }; /* the dynamic loader's first instructions have no rules */
-    Dwarf_Frame *rules;
+    Dwarf_Frame *rules = NULL;
     TRY(find_rules(binary, address, &rules));
     *end = !rules && address - binary->entry_point < ENTRY_CODE ? UNWIND_COMPLETE : UNWIND_BROKEN;
     *stepped = rules && apply_rules(rules, memory, frame, end);

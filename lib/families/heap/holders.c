@@ -1,5 +1,5 @@
-/* What held the peak. A holder is a line that calls an allocator, in the function that was compiled around it: by its
- * innermost frame, all that C++'s containers hold would be one line of std::allocator. */
+/* What held the peak. A holder is a call to an allocator, shown in the function that was compiled around it: by their
+ * innermost frames, all of C++'s containers would be one line of std::allocator. */
 #include "families/heap/heap.h"
 #include "model/stacks.h"
 #include "query/screen.h"
@@ -8,48 +8,14 @@
 
 enum { SCREEN_HOLDERS = 8, SHOWN_CALLERS = 8 };
 
+/* Its key is three locations. Calls without a name are told apart by the nearest caller that has one. */
 struct holder {
-    uint32_t location;
+    uint32_t location, innermost, nearest_named;
     int64_t bytes;
     const struct stack_cost *largest; /* of its stacks */
 };
 
-typedef SET(struct holder, 1) holder_set;
-
-/* The position of the innermost frame that is not inlined. */
-static size_t holding_frame(const struct measured_stacks *measured, struct id_list frames)
-{
-    size_t at = 0;
-    while (at + 1 < frames.len && measured->locations.at[frames.at[at]].inlined)
-        at++;
-    return at;
-}
-
-static int by_bytes(const void *a, const void *b)
-{
-    const struct holder *left = a, *right = b;
-    return left->bytes != right->bytes ? ORDER(right->bytes, left->bytes) : ORDER(left->location, right->location);
-}
-
-/* The holders are sorted, so the set can no longer be searched. */
-static pk_error *find_holders(const struct measured_stacks *measured, uint32_t input, holder_set *holders)
-{
-    FOR_IDS (id, measured->costs) {
-        const struct stack_cost *cost = &measured->costs.at[id];
-        struct id_list frames = measured->stacks.at[cost->stack].frames;
-        if (measured->threads.at[cost->thread].input != input || !frames.len)
-            continue;
-        struct holder key = {.location = frames.at[holding_frame(measured, frames)], .largest = cost};
-        uint32_t at = set_add(holders, &key);
-        TRY_ALLOC(at);
-        struct holder *holder = &holders->at[at];
-        holder->bytes = amount_capped_sum(holder->bytes, cost->total);
-        holder->largest = cost->total > holder->largest->total ? cost : holder->largest;
-    }
-    if (holders->len)
-        array_sort(holders->at + 1, holders->len - 1, sizeof *holders->at, by_bytes);
-    return NULL;
-}
+typedef SET(struct holder, 3) holder_set;
 
 struct layout {
     pk_table *table;
@@ -64,12 +30,70 @@ static const struct item *function_at(const struct layout *layout, uint32_t loca
     return &layout->facts->items.at[layout->measured.locations.at[location].function];
 }
 
+static struct span name_at(const struct layout *layout, uint32_t location)
+{
+    return facts_text(layout->facts, function_at(layout, location)->name);
+}
+
+/* The position of the innermost frame that is not inlined. */
+static size_t holding_frame(const struct measured_stacks *measured, struct id_list frames)
+{
+    size_t at = 0;
+    while (at + 1 < frames.len && measured->locations.at[frames.at[at]].inlined)
+        at++;
+    return at;
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+    const struct holder *left = a, *right = b;
+    return left->bytes != right->bytes ? ORDER(right->bytes, left->bytes) : ORDER(left->largest, right->largest);
+}
+
+static struct holder holder_of(const struct layout *layout, const struct stack_cost *cost)
+{
+    struct id_list frames = layout->measured.stacks.at[cost->stack].frames;
+    size_t at = holding_frame(&layout->measured, frames), named = at;
+    while (named + 1 < frames.len && span_starts(name_at(layout, frames.at[named]), "["))
+        named++;
+    return (struct holder){
+        .location = frames.at[at], .innermost = frames.at[0], .nearest_named = frames.at[named], .largest = cost};
+}
+
+/* The holders are sorted, so the set can no longer be searched. */
+static pk_error *find_holders(const struct layout *layout, uint32_t input, holder_set *holders)
+{
+    const struct measured_stacks *measured = &layout->measured;
+    FOR_IDS (id, measured->costs) {
+        const struct stack_cost *cost = &measured->costs.at[id];
+        if (measured->threads.at[cost->thread].input != input || !measured->stacks.at[cost->stack].frames.len)
+            continue;
+        struct holder key = holder_of(layout, cost);
+        uint32_t at = set_add(holders, &key);
+        TRY_ALLOC(at && holders->at);
+        struct holder *holder = &holders->at[at];
+        holder->bytes = amount_capped_sum(holder->bytes, cost->total);
+        holder->largest = cost->total > holder->largest->total ? cost : holder->largest;
+    }
+    if (holders->len)
+        array_sort(holders->at + 1, holders->len - 1, sizeof *holders->at, by_bytes);
+    return NULL;
+}
+
 /* Copies the line into the table, and empties it. */
 static struct cell take_line(struct layout *layout)
 {
     struct cell cell = table_text(layout->table, text_span(&layout->line));
     layout->line.len = 0;
     return cell;
+}
+
+/* Such as "load:28". */
+static void add_frame(struct layout *layout, uint32_t location)
+{
+    name_brief(&layout->line, name_at(layout, location));
+    if (layout->measured.locations.at[location].line)
+        text_printf(&layout->line, ":%u", layout->measured.locations.at[location].line);
 }
 
 static void add_holder(struct layout *layout, const struct holder *holder, int64_t peak)
@@ -81,12 +105,15 @@ static void add_holder(struct layout *layout, const struct holder *holder, int64
         return;
     table_set(layout->table, row, "held", cell_integer(holder->bytes));
     table_set(layout->table, row, "share", cell_real(100.0 * (double)holder->bytes / (double)peak));
-    table_set(layout->table, row, "holder", cell_text(facts_text(layout->facts, function->name)));
+    table_set(layout->table, row, "holder", cell_text(name_at(layout, holder->location)));
     struct span file = span_base_name(facts_text(layout->facts, location->file ? location->file : function->file));
-    if (location->line) {
+    if (location->line)
         text_printf(&layout->line, "  %.*s:%u", SPAN_SHOWN(file), location->line);
-        row->suffix = take_line(layout).text;
+    if (holder->innermost != holder->location) {
+        text_put(&layout->line, ", in ");
+        add_frame(layout, holder->innermost);
     }
+    row->suffix = take_line(layout).text;
 }
 
 /* Such as "62.0% from load:28 < main:56". A run of recursive calls is shown once. */
@@ -111,9 +138,7 @@ static void add_callers(struct layout *layout, const struct holder *holder)
             text_put(&layout->line, "...");
             break;
         }
-        name_brief(&layout->line, facts_text(layout->facts, function_at(layout, frames.at[at])->name));
-        if (location->line)
-            text_printf(&layout->line, ":%u", location->line);
+        add_frame(layout, frames.at[at]);
     }
     struct row *row = screen_row(layout->table, &layout->rows, ROW_DETAIL, take_line(layout));
     if (row)
@@ -131,13 +156,13 @@ pk_error *heap_show_holders(struct query *query, struct heap_run run)
     pk_table *table = query->table;
     struct layout layout = {.table = table, .facts = query->facts, .measured = facts_measured_stacks(query->facts)};
     AUTO(set_free) holder_set holders = {0};
-    TRY(find_holders(&layout.measured, run.peak->input, &holders));
+    TRY(find_holders(&layout, run.peak->input, &holders));
     FOR_IDS (id, holders)
         add_holder(&layout, &holders.at[id], run.peak->heap);
     table_replace_rows(table, &layout.rows);
     size_t shown = holders_shown(query->options, table->rows.len);
     screen_columns(table, "held share holder", shown);
-    for (size_t i = 0; i < shown; i++) {
+    for (size_t i = 0; i < shown && i + 1 < holders.len; i++) {
         table_keep_row(table, &layout.rows, table->rows.at[i]);
         add_callers(&layout, &holders.at[i + 1]);
     }
