@@ -73,7 +73,7 @@ static void report_unnamed(const struct report *report, const struct binary_use 
 }
 
 /* The figures are right, but not for the reason that the user thinks. */
-static void report_unused(const struct report *report, const struct binary_use *use)
+static void report_turned_down(const struct report *report, const struct binary_use *use)
 {
     AUTO(text_free) struct text binary = {0};
     note(report->reading->options, "%s: %s is not used, as its build id does not match; the names in %s are from %s",
@@ -120,7 +120,7 @@ void reading_report_binaries(struct reading *reading, uint32_t input, struct bin
         const struct binary_use *use = &uses[i];
         bool given_wrong = use->match.outcome == BINARY_NAMED_WRONG;
         if (use->match.other_build && (use->match.binary || (given_wrong && !use->unnamed)))
-            report_unused(&report, use);
+            report_turned_down(&report, use);
         if (use->unnamed <= 0 || (use->match.binary && !binary_is_stripped(use->match.binary)))
             continue;
         if (given_wrong || (noted++ < MOST_NOTES && percent_of(&report, use->unnamed) >= LEAST_NOTED_PERCENT)) {
@@ -135,4 +135,31 @@ void reading_report_binaries(struct reading *reading, uint32_t input, struct bin
              percent_of(&report, in_others), noun, others, others == 1 ? "binary that is" : "binaries that are");
     if (count)
         report_unchecked(&report, uses, count);
+}
+
+/* Whether a search took the binary, or has already said why it did not. */
+static bool is_accounted_for(const struct binaries *binaries, const struct binary *named)
+{
+    for (size_t i = 0; i < binaries->matches.len; i++) {
+        const struct binary_match *match = &binaries->matches.at[i];
+        if (match->binary == named || match->other_build == named->path ||
+            (match->binary && named->build_id.len && span_equal(match->binary->build_id, named->build_id)))
+            return true;
+    }
+    return false;
+}
+
+/* It is no warning, since someone may name all their libraries, and some of those have no samples. */
+void report_unused_binaries(const struct binaries *binaries, const pk_options *options)
+{
+    bool any_missing = false;
+    FOR_IDS (id, binaries->matches)
+        any_missing |= !binaries->matches.at[id].binary;
+    for (size_t i = 0, noted = 0; any_missing && i < binaries->named.len && noted < MOST_NOTES; i++) {
+        if (is_accounted_for(binaries, binaries->named.at[i]))
+            continue;
+        note(options, "%s is not used: its build id does not match that of any binary with an address to name",
+             binaries->named.at[i]->path);
+        noted++;
+    }
 }

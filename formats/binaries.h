@@ -22,3 +22,6 @@ struct binary_use {
  * `noun` is what the costs count, such as "samples" or "frames". It sorts `uses`. */
 void reading_report_binaries(struct reading *reading, uint32_t input, struct binary_use *uses, size_t count,
                              int64_t whole, const char *noun);
+
+/* After the last input: if some binary was not found, says which of the named ones were of no use. */
+void report_unused_binaries(const struct binaries *binaries, const pk_options *options);
