@@ -90,8 +90,15 @@ static pk_error *name_stub(struct lookups *lookups, const struct binary *binary,
     return add_name(lookups, text_span(&stub), name);
 }
 
-/* In a stripped binary, what follows a symbol's stated size is some other function. The version in a name such as
- * memcpy@@GLIBC_2.14 is left out, since only some of a library's tables have it. */
+/* Only some of a library's tables have the version in a name such as memcpy@@GLIBC_2.14. */
+static struct span without_version(struct span name)
+{
+    const char *version = span_find(name, "@@");
+    version = version ? version : span_find(name, "@GLIBC");
+    return version ? span_between(name.at, version) : name;
+}
+
+/* In a stripped binary, what follows a symbol's stated size is some other function. */
 static pk_error *name_symbol(struct lookups *lookups, const struct binary *binary, uint64_t address, text_id *name)
 {
     size_t at = binary_symbol_from(binary, address);
@@ -100,11 +107,8 @@ static pk_error *name_symbol(struct lookups *lookups, const struct binary *binar
     if (!symbol || address < symbol->start || (binary_is_stripped(binary) && address >= symbol->end - symbol->assumed))
         return name_stub(lookups, binary, address, name);
     TRY_ALLOC(vec_extend(&lookups->name_of_symbol, binary->symbols.len));
-    struct span mangled = span_of(symbol->name);
-    const char *version = span_find(mangled, "@@");
-    version = version ? version : span_find(mangled, "@GLIBC");
     if (!lookups->name_of_symbol.at[at])
-        TRY(add_name(lookups, version ? span_between(mangled.at, version) : mangled, &lookups->name_of_symbol.at[at]));
+        TRY(add_name(lookups, without_version(span_of(symbol->name)), &lookups->name_of_symbol.at[at]));
     *name = lookups->name_of_symbol.at[at];
     return NULL;
 }
