@@ -1,4 +1,5 @@
 /* Giving one input to the reader that bids most for it. */
+#include "formats/binaries.h"
 #include "io/lines.h"
 #include "load/load.h"
 #include "store/store.h"
@@ -249,6 +250,7 @@ pk_error *load_finish(struct load *load)
         if (load->kept[i] && readers[i]->finish)
             TRY(readers[i]->finish(&last));
     }
+    report_unused_binaries(&load->binaries, load->options);
     TRY(builder_check(&load->profile->builder));
     return profile_find_gaps(load->profile);
 }
