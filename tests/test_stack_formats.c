@@ -78,6 +78,28 @@ TEST(any_of_perf_scripts_fields_can_be_missing)
     }
 }
 
+TEST(a_heading_can_lack_both_time_and_event)
+{
+    static const char *const headings[][2] = {
+        {"job   345 ", "job|345|2\n"}, {"cycles: ", "[any thread]|?|2\n"}, {"", "[any thread]|?|2\n"}};
+    for (size_t i = 0; i < LENGTH_OF(headings); i++) {
+        put("in", repeat(format("%s\n\t            11c1 f\n\t            1250 main\n\n", headings[i][0]), 2));
+        assert_rows(view("flat in --by=thread --strict"), "thread|tid|self", headings[i][1]);
+        assert_string_equal(folded("in"), "main;f 2\n");
+    }
+}
+
+/* Lines that start with a tab take a fast path, once they have been seen. */
+TEST(frames_are_the_same_with_blanks_for_tabs)
+{
+    static const char *const folders[] = {"script-default", "script-srcline"};
+    for (size_t i = 0; i < LENGTH_OF(folders); i++) {
+        output("gzip -dc " STACKS "%s/profile.txt.gz | tee tabs | expand > blanks", folders[i]);
+        assert_rows(view("flat blanks --by=line"), NULL, rows(view("flat tabs --by=line"), NULL));
+        assert_string_equal(folded("blanks --no-inline"), folded("tabs --no-inline"));
+    }
+}
+
 TEST(names_and_paths_can_hold_brackets_and_blanks)
 {
     put("in", "app 1 1.0: 1 cycles:\n\t1 (*p).f(int (*)(char))+0x1f (/my dir/app (deleted))\n\t2 g (/a)b/lib.so+0x20)\n"

@@ -115,7 +115,7 @@ static uint32_t read_stack(struct folded *folded, struct span line)
 
 static bool read_line(struct folded *folded, struct span line)
 {
-    struct count counts[MOST_COUNTS];
+    struct count counts[MOST_COUNTS] = {0};
     for (size_t i = 0; i < folded->counts; i++)
         if (!take_count(&line, &counts[i]))
             return false;

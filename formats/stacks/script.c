@@ -3,7 +3,6 @@
 #include "formats/stacks/known_frames.h"
 #include "formats/stacks/samples.h"
 #include "formats/stacks/script_lines.h"
-#include "io/prefix.h"
 
 /* An inlined frame has no object, and may be marked only by the next line; so a stack is resolved at its end. */
 struct pending_frame {
@@ -24,15 +23,10 @@ struct script {
     VEC(struct pending_frame) frames;
     struct known_frames known;
     char open_address[17]; /* that of the last frame if it has no object, else empty */
-    bool has_stacks, has_objects;
+    bool has_stacks, has_objects, has_bare_headings;
     bool last_line_is_whole;
     int64_t lost_records, lost_samples;
 };
-
-static bool is_sample(const struct script_heading *heading)
-{
-    return !span_starts(heading->event, "PERF_RECORD_") && !span_starts(span_trim_start(heading->rest), "PERF_RECORD_");
-}
 
 /* An inlined function lies in the object of the next frame outwards at its address. perf omits that frame if it has the
  * name of the last inlined one, which then is not inlined at all. */
@@ -184,11 +178,16 @@ static void read_heading(struct script *script, struct span line, const struct s
         add_frame(script, &frame);
 }
 
-/* A heading without a time must have a thread's id or a period, or it could be any message with a colon. */
-static bool is_heading(struct span line, struct script_heading *heading)
+/* Where headings have neither a time nor an event, whatever follows a blank line is one, and it may be empty. */
+static void read_bare_heading(struct script *script, struct span line)
 {
-    return script_heading(line, heading) &&
-           (heading->time != UNKNOWN || heading->tid != NO_THREAD_ID || heading->period != UNKNOWN);
+    struct script_heading heading;
+    struct script_frame frame;
+    bool is_frame = script_frame_is_exact(line) && script_frame(line, &frame);
+    script_heading(is_frame ? span_of("") : line, &heading);
+    read_heading(script, line, &heading);
+    if (is_frame)
+        read_frame(script, &frame);
 }
 
 /* Pasting turns tabs into blanks, so a frame that starts with a tab is only the fast path. Other lines are perf's
@@ -209,7 +208,9 @@ static void read_line(struct script *script, struct span line)
         end_sample(script, BETWEEN_SAMPLES);
     else if (span_starts(trimmed, "# ") || span_is(trimmed, "#"))
         script->last_line_is_whole = true;
-    else if (is_heading(line, &heading))
+    else if (script->has_bare_headings && script->place == BETWEEN_SAMPLES)
+        read_bare_heading(script, line);
+    else if (script_heading(line, &heading))
         read_heading(script, line, &heading);
     else if (script_frame(line, &frame) && (script->place != BETWEEN_SAMPLES || frame.has_object))
         read_frame(script, &frame);
@@ -266,36 +267,10 @@ static pk_error *read_lines(struct script *script)
     return NULL;
 }
 
-/* Looks for a heading with a frame in it or under it. Only perf's header and side records may come before, or a few
- * lines of prose. */
-static bool is_script(struct span text, bool *prefixed)
-{
-    for (size_t others = 0; text.len && others < MOST_LINES_OF_PROSE;) {
-        struct span raw = span_until(&text, '\n'), line = prefix_strip(raw), next = text;
-        struct script_heading heading;
-        struct script_frame frame;
-        if (span_starts(span_trim_start(line), "#"))
-            continue;
-        if (!is_heading(line, &heading)) {
-            others += !script_frame(line, &frame) && span_trim(line).len;
-            continue;
-        }
-        bool has_frame =
-            script_last_frame(heading.rest, &frame) || script_frame(prefix_strip(span_until(&next, '\n')), &frame);
-        bool is_usual = heading.time != UNKNOWN && heading.tid != NO_THREAD_ID;
-        if (is_sample(&heading) && has_frame && (frame.has_object || is_usual)) {
-            *prefixed = line.len < raw.len;
-            return true;
-        }
-        others += heading.time == UNKNOWN;
-    }
-    return false;
-}
-
 static enum bid script_bid(const struct peek *peek)
 {
     bool prefixed;
-    return is_report_sample(peek->text, &prefixed) || is_script(peek->text, &prefixed) ? BID_LIKELY : BID_NONE;
+    return is_report_sample(peek->text, &prefixed) || script_layout(peek->text).is_script ? BID_LIKELY : BID_NONE;
 }
 
 static pk_error *script_read(struct reading *reading)
@@ -306,8 +281,9 @@ static pk_error *script_read(struct reading *reading)
         TRY(read_report_sample(&sampler));
         return sampler_finish(&sampler);
     }
-    struct script script = {.sampler = &sampler};
-    is_script(reading->peek->text, &sampler.lines.strip_prefixes);
+    struct script_layout layout = script_layout(reading->peek->text);
+    struct script script = {.sampler = &sampler, .has_bare_headings = layout.has_bare_headings};
+    sampler.lines.strip_prefixes = layout.prefixed;
     pk_error *error = read_lines(&script);
     vec_free(&script.frames);
     known_frames_free(&script.known);

@@ -116,34 +116,47 @@ static bool read_timed_heading(struct span line, struct script_heading *heading)
 }
 
 /* With no time between them, a period is told from a thread's id by the width of its column. */
-static bool read_untimed_heading(struct span line, struct script_heading *heading)
+static void read_untimed_heading(struct span line, struct script_heading *heading)
 {
     struct span rest = line, event;
     do
         event = span_word(&rest);
     while (event.len && event.at - line.at < LONGEST_THREAD_FIELDS && !is_event(event));
-    if (!is_event(event))
-        return false;
-    struct span fields = span_trim_end(span_between(line.at, event.at)), before = fields;
+    struct span fields = span_trim_end(is_event(event) ? span_between(line.at, event.at) : line), before = fields;
     int64_t number;
     if (is_number(take_last_word(&before), &number) && fields.len - span_trim_end(before).len >= PERIOD_WIDTH) {
         heading->period = number;
         fields = before;
     }
     read_thread(fields, heading);
-    heading->event = (struct span){.at = event.at, .len = event.len - 1};
-    heading->rest = rest;
-    return true;
+    if (is_event(event)) {
+        heading->event = (struct span){.at = event.at, .len = event.len - 1};
+        heading->rest = rest;
+    }
 }
 
 bool script_heading(struct span line, struct script_heading *heading)
 {
-    const struct script_heading blank = {.pid = NO_THREAD_ID, .tid = NO_THREAD_ID, .time = UNKNOWN, .period = UNKNOWN};
+    const struct script_heading blank = {
+        .pid = NO_THREAD_ID,
+        .tid = NO_THREAD_ID,
+        .time = UNKNOWN,
+        .period = UNKNOWN,
+        .rest = span_of(""),
+    };
     *heading = blank;
     if (read_timed_heading(line, heading))
         return true;
     *heading = blank;
-    return read_untimed_heading(line, heading);
+    read_untimed_heading(line, heading);
+    return heading->event.len && (heading->tid != NO_THREAD_ID || heading->period != UNKNOWN);
+}
+
+bool script_frame_is_exact(struct span line)
+{
+    struct span column = span_take(&line, "\t") && line.len > ADDRESS_WIDTH + 1 ? line : span_of("");
+    return column.len && column.at[ADDRESS_WIDTH] == ' ' && !is_blank(column.at[ADDRESS_WIDTH - 1]) &&
+           is_hex(span_trim_start((struct span){.at = column.at, .len = ADDRESS_WIDTH}));
 }
 
 bool is_placeholder(struct span name)

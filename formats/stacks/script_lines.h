@@ -16,6 +16,12 @@ struct script_heading {
     struct span rest;     /* a tracepoint's text, the sampled frame where there are no stacks, or a PERF_RECORD_ */
 };
 
+/* Other headings are those of side records, such as mappings. */
+static inline bool is_sample(const struct script_heading *heading)
+{
+    return !span_starts(heading->event, "PERF_RECORD_") && !span_starts(span_trim_start(heading->rest), "PERF_RECORD_");
+}
+
 struct script_frame {
     struct span address;
     struct span name, object; /* empty where they are unknown or not printed */
@@ -29,8 +35,23 @@ struct script_source {
     bool inlined;
 };
 
-/* Each says whether the line is of its kind. */
+struct script_layout {
+    bool is_script;
+    bool prefixed;          /* its lines have a log's time stamps or a mail's quotes */
+    bool has_bare_headings; /* with neither a time nor an event */
+};
+
+/* Judges a file by its start. */
+struct script_layout script_layout(struct span text);
+
+/* Says whether the line can only be a heading, since it has a time, or an event after a number. Any other is read as
+ * far as it goes. */
 bool script_heading(struct span line, struct script_heading *heading);
+
+/* Whether the line starts just as perf sets a frame. */
+bool script_frame_is_exact(struct span line);
+
+/* Each says whether the line is of its kind. */
 bool script_frame(struct span line, struct script_frame *frame);
 bool script_source(struct span line, struct script_source *source);
 

@@ -10,7 +10,7 @@
 #define PLAIN "word"
 
 /* Markup of each output, a backslash before a letter that Graphviz expands, a formula, C1 and a change of direction. */
-#define HOSTILE "=x|y`*_[a]<b>&amp;\"\\N,'\x7F\xC2\x9B\xE2\x80\xAE"
+#define HOSTILE "=x|y`*_[a]<b>&amp;\"\\N,'\x7F\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC"
 
 enum syntax { LINES, FOLDED, XML, JSON };
 
