@@ -251,6 +251,21 @@ TEST(every_metric_is_exported_unless_one_is_picked)
     }
 }
 
+TEST(costs_within_valgrinds_cycles_stay_exact)
+{
+    const char *in = "$DATA/callgrind/recursion/callgrind.out";
+    output("profkit export --to callgrind %s -o out", in);
+    expect_same(in, "flat --sort=name,self,inclusive", "name|self|inclusive|calls|estimated");
+    expect_same(in, "calls --sort=caller,callee,inclusive", "caller|callee|calls|inclusive");
+}
+
+TEST(a_function_that_is_only_called_keeps_the_cost_of_its_calls)
+{
+    put("in", "events: A\nfn=main\n1 5\ncfn=elsewhere\ncalls=2 1\n1 4\n");
+    output("profkit export --to callgrind in -o out");
+    assert_row(view("flat out"), "name|inclusive|calls", "elsewhere", "4|2");
+}
+
 /* f has lines in two files, and calls g from two of them. */
 TEST(lines_and_the_costs_of_their_calls_are_kept)
 {

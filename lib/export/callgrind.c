@@ -16,6 +16,7 @@ struct writer {
     struct text *out;
     uint8_t *defined; /* by text id: a bit for each space in which it has been spelt out */
     int64_t *totals;  /* by event */
+    bool *is_called;  /* by function */
 };
 
 /* A string's id serves as its number in the file. 0 is never one, so unknown takes the one after the last, and inner
@@ -117,13 +118,16 @@ static int by_place(const void *a, const void *b)
     return left->line != right->line ? ORDER(left->line, right->line) : ORDER(left->callee, right->callee);
 }
 
-/* A function opens with its first line at no cost, which is how the format says where it is. */
+/* A function opens with its first line at no cost, which is how the format says where it is. One that is known
+ * only as a callee stays so, or it would seem to cost nothing. */
 static void add_functions(struct writer *writer, const struct ordered_cost *costs, size_t count, struct sink *sink)
 {
     const struct exported_profile *profile = writer->profile;
     size_t at = 0;
     for (uint32_t id = 1; id < profile->functions.len && sink_drain(sink); id++) {
         const struct exported_function *function = &profile->functions.at[id];
+        if (writer->is_called[id] && (at == count || costs[at].cost.function != id))
+            continue;
         text_char(writer->out, '\n');
         add_function(writer, function, false);
         text_printf(writer->out, "%" PRIu32 " 0\n", function->label.line);
@@ -144,12 +148,15 @@ static pk_error *write_profile(const struct exported_profile *profile, struct si
         .out = &sink->out,
         .defined = arena_array(&arena, profile->facts->strings.texts.len, uint8_t),
         .totals = arena_array(&arena, profile->events.len, int64_t),
+        .is_called = arena_array(&arena, profile->functions.len, bool),
     };
     struct ordered_cost *costs = arena_array(&arena, profile->costs.len, struct ordered_cost);
     size_t count = 0;
     TRY_ALLOC(!arena.failed && !profile->inputs.failed);
-    FOR_IDS (id, profile->costs)
+    FOR_IDS (id, profile->costs) {
         costs[count++] = (struct ordered_cost){.cost = profile->costs.at[id], .id = id};
+        writer.is_called[profile->costs.at[id].callee] = true;
+    }
     array_sort(costs, count, sizeof *costs, by_place);
     add_header(&writer);
     add_functions(&writer, costs, count, sink);
@@ -169,9 +176,18 @@ static void exported_free(struct exported_profile *profile)
     export_free_amounts(&profile->amounts);
 }
 
+/* Valgrind's contexts are what makes inclusive costs exact in a cycle, so they are passed on; but not where functions
+ * are hidden, since a pattern is meant for the names without them. */
 pk_error *export_callgrind(const struct export *export)
 {
-    AUTO(exported_free) struct exported_profile profile = {0};
-    TRY(export_each_metric(export, callgrind_gather, &profile));
+    pk_options options = *export->options;
+    AUTO(exported_free)
+    struct exported_profile profile = {
+        .folds_contexts = !options.keep_contexts && !options.hide,
+    };
+    struct export with_contexts = *export;
+    with_contexts.options = &options;
+    options.keep_contexts |= profile.folds_contexts;
+    TRY(export_each_metric(&with_contexts, callgrind_gather, &profile));
     return write_profile(&profile, export->sink);
 }

@@ -29,7 +29,8 @@ struct exported_profile {
     VEC(struct exported_event) events;
     SET(struct exported_function, 2) functions;
     SET(struct exported_cost, 4) costs;
-    amounts amounts; /* by event and cost */
+    amounts amounts;     /* by event and cost */
+    bool folds_contexts; /* the flows keep them, though the user did not ask */
     bool uncounted, estimated, has_inner, lacks_callers;
 };
 

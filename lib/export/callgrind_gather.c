@@ -10,6 +10,17 @@ struct gatherer {
     uint32_t *functions; /* by twice the node, plus 1 for its inner activations */
 };
 
+/* Of a function's contexts, only whether it is recursive is kept. */
+static void fold_context(const struct facts *facts, struct exported_function *function)
+{
+    const struct item *item = &facts->items.at[function->item];
+    if (!item->base)
+        return;
+    function->item = item->base;
+    function->is_inner = (item->flags & ITEM_RECURSIVE) != 0;
+    function->label.name = facts->items.at[item->base].name;
+}
+
 /* 0 if memory ran out. */
 static uint32_t function_of(const struct gatherer *gatherer, uint32_t node, bool is_inner)
 {
@@ -19,7 +30,9 @@ static uint32_t function_of(const struct gatherer *gatherer, uint32_t node, bool
         return *id;
     struct exported_function function = {
         .item = flow->graph.nodes.at[node].item, .is_inner = is_inner, .label = flow->labels.at[node]};
-    gatherer->exported->has_inner |= is_inner;
+    if (flow->infers_stacks && gatherer->exported->folds_contexts)
+        fold_context(flow->facts, &function);
+    gatherer->exported->has_inner |= function.is_inner;
     return *id = set_add(&gatherer->exported->functions, &function);
 }
 
