@@ -57,7 +57,7 @@ uint32_t trace_event_subject(struct trace_events *trace, const struct event_type
  * its thread is 0. Gives the trace's length, its threads and their time. */
 struct trace trace_measure(struct trace_events *trace);
 
-/* Adds a cost for each type, from the sorted events. The nodes get `input`, which may be 0. */
+/* Adds the time of each type, from the sorted events: as that of `input` or, if that is 0, to that of all traces. */
 void trace_add_totals(struct trace_events *trace, uint32_t input);
 
 /* Adds the sorted events to the facts as one tree, and gives its root. If no event spans the trace, the root is named

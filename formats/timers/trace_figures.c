@@ -100,7 +100,11 @@ void trace_add_totals(struct trace_events *trace, uint32_t input)
             .min = UNKNOWN,
             .max = UNKNOWN,
         };
-        builder_cost(builder, builder_node(builder, (struct node){.input = input, .item = type->item}), METRIC_TIME,
-                     time);
+        if (input)
+            builder_trace_total(
+                builder,
+                (struct trace_total){.input = input, .item = type->item, .count = time.count, .time = time.total});
+        else
+            builder_cost(builder, builder_node(builder, (struct node){.item = type->item}), METRIC_TIME, time);
     }
 }

@@ -14,6 +14,18 @@ static const struct fact_column event_columns[] = {FACT_ID(trace_event, parent, 
 const struct fact_table trace_event_table = {
     .name = "trace_event", .since = 2, FACT_ROW(trace_event, event_columns), .is_sound = event_is_sound};
 
+static bool total_is_sound(const void *row)
+{
+    const struct trace_total *total = row;
+    return total->input && total->item && total->count >= 0 && total->time >= 0;
+}
+
+static const struct fact_column total_columns[] = {FACT_ID(trace_total, input, input_table),
+                                                   FACT_ID(trace_total, item, item_table),
+                                                   FACT_AMOUNT(trace_total, count), FACT_AMOUNT(trace_total, time)};
+const struct fact_table trace_total_table = {
+    .name = "trace_total", .since = 2, FACT_ROW(trace_total, total_columns), .is_sound = total_is_sound};
+
 static bool trace_is_sound(const void *row)
 {
     const struct trace *trace = row;
@@ -32,9 +44,20 @@ uint32_t builder_trace_event(struct builder *builder, struct trace_event event)
     return builder_row(builder, &trace_event_table, &event);
 }
 
+void builder_trace_total(struct builder *builder, struct trace_total total)
+{
+    builder_row(builder, &trace_total_table, &total);
+}
+
 void builder_trace(struct builder *builder, struct trace trace)
 {
     builder_row(builder, &trace_table, &trace);
+}
+
+struct trace_totals facts_trace_totals(const struct facts *facts)
+{
+    struct fact_rows rows = facts_rows(facts, &trace_total_table);
+    return (struct trace_totals){.at = rows.at, .len = rows.len};
 }
 
 struct traces facts_traces(const struct facts *facts)

@@ -1,5 +1,5 @@
-/* The facts of a compiler's or a linker's trace. Its time for each name is in nodes, as that of a timer table is. Its
- * events are a table of their own, since a node for each would take five times the memory. */
+/* The facts of a compiler's or a linker's trace. What is kept for each trace is in tables of its own, since a node for
+ * each row would take five times the memory. */
 #pragma once
 
 #include "model/fact_table.h"
@@ -10,6 +10,12 @@ struct trace_event {
     uint32_t parent; /* 0 for a root */
     uint32_t item;   /* a pass or a detail */
     int64_t duration;
+};
+
+/* The time of one name in one trace. Under DETAIL_FILES these stand in place of nodes. */
+struct trace_total {
+    uint32_t input, item;
+    int64_t count, time;
 };
 
 struct trace {
@@ -32,11 +38,18 @@ struct trace_event_rows {
     size_t len;
 };
 
-extern const struct fact_table trace_event_table, trace_table;
+struct trace_totals {
+    const struct trace_total *at;
+    size_t len;
+};
+
+extern const struct fact_table trace_event_table, trace_total_table, trace_table;
 
 uint32_t builder_trace_event(struct builder *builder, struct trace_event event);
+void builder_trace_total(struct builder *builder, struct trace_total total);
 void builder_trace(struct builder *builder, struct trace trace);
 
+struct trace_totals facts_trace_totals(const struct facts *facts);
 struct traces facts_traces(const struct facts *facts);
 struct trace_event_rows facts_trace_events(const struct facts *facts);
 

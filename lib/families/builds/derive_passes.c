@@ -62,10 +62,22 @@ static pk_error *sum_passes(const struct deriving *deriving, const struct place 
     return NULL;
 }
 
+static struct pass_sum pass_of_trace(const struct trace_total *total)
+{
+    return (struct pass_sum){.item = total->item,
+                             .wall = {.count = total->count, .total = total->time, .min = UNKNOWN, .max = UNKNOWN},
+                             .user = UNKNOWN,
+                             .system = UNKNOWN};
+}
+
 static pk_error *write_passes(const struct deriving *deriving, const struct place *places, struct file_filter *filter)
 {
     AUTO(set_free) pass_sums sums = {0};
+    struct trace_totals totals = facts_trace_totals(deriving->facts);
     TRY(sum_passes(deriving, places, filter, false, &sums));
+    FOR_IDS (id, totals)
+        if (file_filter_keeps(filter, deriving->facts->inputs.at[totals.at[id].input].path))
+            add_pass(deriving->builder, &sums, pass_of_trace(&totals.at[id]));
     struct inserter rows = INSERTER(deriving, pass);
     FOR_IDS (id, sums) {
         const struct pass_sum *sum = &sums.at[id];
@@ -95,6 +107,15 @@ static bool is_worth_storing(const struct facts *facts, const struct place *plac
     return several;
 }
 
+static void insert_file_pass(const struct facts *facts, struct inserter *rows, struct pass_sum sum, text_id file)
+{
+    const struct item *item = &facts->items.at[sum.item];
+    if (item->kind == ITEM_PASS)
+        INSERT(rows, file_pass, .id = sum.item, .report = item->group, .input = file, .name = item->name,
+               .wrapper = (item->flags & ITEM_WRAPPER) != 0, .detail = UNKNOWN, .count = sum.wall.count,
+               .wall = sum.wall.total, .user = sum.user, .system = sum.system);
+}
+
 static pk_error *write_file_passes(const struct deriving *deriving, const struct place *places,
                                    struct file_filter *filter)
 {
@@ -102,14 +123,14 @@ static pk_error *write_file_passes(const struct deriving *deriving, const struct
     if ((deriving->parts & PART_FILE_DETAILS) && !is_worth_storing(deriving->facts, places))
         return NULL;
     TRY(sum_passes(deriving, places, filter, true, &sums));
+    struct trace_totals totals = facts_trace_totals(deriving->facts);
     struct inserter rows = INSERTER(deriving, file_pass);
-    FOR_IDS (id, sums) {
-        const struct pass_sum *sum = &sums.at[id];
-        const struct item *item = &deriving->facts->items.at[sum->item];
-        if (item->kind == ITEM_PASS)
-            INSERT(&rows, file_pass, .id = sum->item, .report = item->group, .input = sum->scope, .name = item->name,
-                   .wrapper = (item->flags & ITEM_WRAPPER) != 0, .detail = UNKNOWN, .count = sum->wall.count,
-                   .wall = sum->wall.total, .user = sum->user, .system = sum->system);
+    FOR_IDS (id, sums)
+        insert_file_pass(deriving->facts, &rows, sums.at[id], sums.at[id].scope);
+    FOR_IDS (id, totals) {
+        text_id file = deriving->facts->inputs.at[totals.at[id].input].path;
+        if (file_filter_keeps(filter, file))
+            insert_file_pass(deriving->facts, &rows, pass_of_trace(&totals.at[id]), file);
     }
     return inserter_finish(&rows);
 }

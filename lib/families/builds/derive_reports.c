@@ -7,6 +7,8 @@ struct file_sum {
     int64_t front_end, back_end;
 };
 
+typedef SET(struct file_sum, 2) file_sums;
+
 struct report {
     text_id title;
     uint32_t flags;
@@ -20,7 +22,7 @@ struct totals {
     const struct deriving *deriving;
     const struct place *places;
     struct file_filter *filter;
-    SET(struct file_sum, 2) files;
+    file_sums files;
     SET(struct report, 1) reports;
 };
 
@@ -145,24 +147,32 @@ static int64_t *end_of(struct file_sum *file, const struct item *item, struct sp
     return NULL;
 }
 
+static void add_to_ends(const struct deriving *deriving, file_sums *ends, text_id file, uint32_t pass, int64_t time)
+{
+    const struct item *item = &deriving->facts->items.at[pass];
+    struct span name = facts_text(deriving->facts, item->name);
+    struct file_sum key = {.file = file, .front_end = UNKNOWN, .back_end = UNKNOWN};
+    if (item->kind != ITEM_PASS || !file || !end_of(&key, item, name))
+        return;
+    uint32_t found = set_add(ends, &key);
+    if (builder_allocated(deriving->builder, found != 0))
+        builder_fits(deriving->builder, add_known(end_of(&ends->at[found], item, name), time));
+}
+
 /* The two ends are the file's, whichever report tells them, and are shown beside each. */
 static pk_error *write_files(const struct totals *totals)
 {
     const struct deriving *deriving = totals->deriving;
     const struct facts *facts = deriving->facts;
-    AUTO(set_free) SET(struct file_sum, 2) ends = {0};
+    struct trace_totals of_traces = facts_trace_totals(facts);
+    AUTO(set_free) file_sums ends = {0};
     TRY_ALLOC(vec_extend(&ends, 1));
     ends.at[0].front_end = ends.at[0].back_end = UNKNOWN;
-    FOR_IDS (id, facts->nodes) {
-        const struct item *item = node_item(facts, id);
-        struct file_sum key = {.file = totals->places[id].file, .front_end = UNKNOWN, .back_end = UNKNOWN};
-        struct span name = facts_text(facts, item->name);
-        if (item->kind != ITEM_PASS || !key.file || !end_of(&key, item, name))
-            continue;
-        uint32_t found = set_add(&ends, &key);
-        TRY_ALLOC(found);
-        builder_fits(deriving->builder, add_known(end_of(&ends.at[found], item, name), node_times(facts, id).wall));
-    }
+    FOR_IDS (id, facts->nodes)
+        add_to_ends(deriving, &ends, totals->places[id].file, facts->nodes.at[id].item, node_times(facts, id).wall);
+    FOR_IDS (id, of_traces)
+        add_to_ends(deriving, &ends, facts->inputs.at[of_traces.at[id].input].path, of_traces.at[id].item,
+                    of_traces.at[id].time);
     struct inserter rows = INSERTER(deriving, file_total);
     FOR_IDS (id, totals->files) {
         const struct file_sum *file = &totals->files.at[id];

@@ -56,7 +56,7 @@ const struct family builds_family = {
     .flow_details = DETAIL_EVENTS | DETAIL_FILES,
     .if_absent = "no tasks, phases or passes; give a Ninja build's directory, Gradle's trace or --profile page, or the "
                  "log of a build with -Xprofile-phases",
-    .fact_tables = (const struct fact_table *const[]){&trace_event_table, &trace_table, NULL},
+    .fact_tables = (const struct fact_table *const[]){&trace_event_table, &trace_total_table, &trace_table, NULL},
     .derived_tables = derived_tables,
     .derivations = derivations,
     .stored_parts = PART_PHASES | PART_SPREAD | PART_PASSES | PART_TASKS | PART_BUILD | PART_DETAILS |
