@@ -253,6 +253,7 @@ TEST(heavy_include)
     assert_has(said("out"), "If own.h can do");
     assert_string_equal(found_in_traces("heavy-include", 3, events), ""); /* it is among the repeated headers */
     assert_string_equal(found_in_traces("heavy-include", 1, INCLUDE("own.h", 0, 950)), "");
+    assert_string_equal(found("heavy-include", trace_json("cmake_pch.hxx.cxx", 4000, events)), "");
 }
 
 TEST(heavy_template)

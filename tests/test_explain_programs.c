@@ -66,3 +66,35 @@ TEST(missing_symbols)
     assert_string_equal(found("missing-symbols", "main;[libvendor.so] 300\nmain 700\n"), "[libvendor.so]|?\n");
     assert_string_equal(found("missing-symbols", "main;[libvendor.so] 200\nmain 800\n"), "");
 }
+
+static char *massif(int extra)
+{
+    return format("desc: (none)\ncmd: ./app\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=5\n"
+                  "mem_heap_B=1500000\nmem_heap_extra_B=%d\nmem_stacks_B=0\nheap_tree=peak\n"
+                  "n1: 1500000 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n"
+                  " n0: 1500000 0x10: push (list.c:7)\n",
+                  extra);
+}
+
+TEST(small_blocks)
+{
+    assert_string_equal(found("small-blocks", massif(500000)), "push|25\n");
+    assert_string_equal(found("small-blocks", massif(300000)), "");
+}
+
+static char *dhat(int peak)
+{
+    return replace(
+        format("{'dhatFileVersion':2,'mode':'heap','verb':'Allocated','bklt':true,'bkacc':false,'tu':'instrs',"
+               "'Mtu':'Minstr','tuth':500,'cmd':'./app','pid':1,'te':9,'tg':5,'pps':[{'tb':640000,'tbk':20000,"
+               "'tl':9,'mb':%d,'mbk':1,'gb':%d,'gbk':1,'eb':0,'ebk':0,'fs':[1]}],"
+               "'ftbl':['[root]','0x10: format (text.c:7)']}\n",
+               peak, peak),
+        "'", "\"");
+}
+
+TEST(short_lived_blocks)
+{
+    assert_string_equal(found("short-lived-blocks", dhat(32)), "format|100\n");
+    assert_string_equal(found("short-lived-blocks", dhat(320000)), "");
+}

@@ -167,3 +167,23 @@ TEST(a_damaged_trace_in_a_directory_is_named)
     assert_has(warnings(), "out/cut.json");
     assert_has(warnings(), "byte");
 }
+
+/* A blank after each brace keeps an event off the fast path, as an escape does. */
+TEST(the_fast_path_reads_what_the_parser_does)
+{
+    char *trace = replace(slurp("$SAMPLES/compile/trace.json", NULL), "basic_string.h", "a},{\\\"\\u00e9.h");
+    put("compact", trace);
+    put("spaced", replace(trace, "{\"", "{ \""));
+    assert_rows(view("passes compact --by=detail"), NULL, rows(view("passes spaced --by=detail"), NULL));
+    assert_has(rows(view("build compact"), "name"), "a},{\"é.h\n");
+    assert_rows(view("build compact"), NULL, rows(view("build spaced"), NULL));
+    put("damaged", replace(trace, "stl_tree.h", "stl\ttree.h"));
+    assert_has(refusal(PK_ERROR_INPUT, "passes damaged"), format("byte %td:", strstr(trace, "stl_tree.h") - trace + 3));
+}
+
+TEST(with_no_input_the_error_says_to_name_the_directory)
+{
+    assert_lacks(complaint(1, "profkit passes"), "name the directory");
+    put_build();
+    assert_has(complaint(1, "profkit passes"), "name the directory");
+}

@@ -1,6 +1,6 @@
 /* The JSON of LLVM's time profiler, which clang's -ftime-trace, lld's --time-trace and rustc's -Z llvm-time-trace
  * write. It has an event for each thing that took long enough, and then a "Total NAME" for each name. */
-#include "formats/json.h"
+#include "formats/timers/compact_json.h"
 #include "formats/timers/timers.h"
 #include "formats/timers/trace_events.h"
 
@@ -116,14 +116,20 @@ static void take_event(struct parser *parser)
     }
 }
 
+static void forget_event(void *context)
+{
+    struct parser *parser = context;
+    parser->name.len = parser->detail.len = 0;
+    parser->fields = no_fields;
+}
+
 static void on_object_end(void *context, unsigned depth)
 {
     struct parser *parser = context;
     if (depth != EVENT_DEPTH)
         return;
     take_event(parser);
-    parser->name.len = parser->detail.len = 0;
-    parser->fields = no_fields;
+    forget_event(parser);
 }
 
 /* The brace that opens the trace, after any prose or prefix. */
@@ -143,12 +149,13 @@ static pk_error *parse(struct parser *parser, struct json *json)
     struct reading *reading = parser->reading;
     const char *start = find_start(reading->peek->bytes);
     size_t skipped = json->offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
+    struct compact_json compact = {.json = json, .array_depth = EVENT_DEPTH - 1, .cancel = forget_event};
     char buffer[64 << 10];
     for (size_t got = 1; got && !json->fault && !json->finished;) {
         TRY(source_read(reading->source, buffer, sizeof buffer, &got));
         size_t skip = skipped < got ? skipped : got;
         skipped -= skip;
-        TRY_ALLOC(json_feed(json, span_between(buffer + skip, buffer + got)));
+        TRY_ALLOC(compact_json_feed(&compact, span_between(buffer + skip, buffer + got)));
         TRY_ALLOC(!parser->name.failed && !parser->detail.failed && !parser->trace.scratch.failed);
         TRY(error_at(builder_check(reading->builder), "%s: byte %" PRIu64, reading->path, json->offset));
     }
@@ -228,6 +235,8 @@ static void trace_drop(void *kept)
 
 static enum bid trace_bid(const struct peek *peek)
 {
+    if (span_starts(peek->bytes, "{\"traceEvents\":[{\"")) /* which spares a build's many traces the other bids */
+        return BID_CERTAIN;
     return peek->text.len && find_start(peek->bytes) ? BID_LIKELY : BID_NONE;
 }
 

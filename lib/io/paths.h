@@ -6,5 +6,5 @@
 /* Adds a path with slashes only, and without the parts "." and "NAME/..". */
 void path_add_normal(struct text *text, struct span path);
 
-/* Whether a header or library lies where a compiler, an SDK or the system's packages keep theirs. */
+/* Whether a header or a library lies where a compiler, an SDK or the system's packages keep theirs. */
 bool path_is_system(struct span path);

@@ -154,6 +154,13 @@ pk_error *find_repeated_headers(struct advisor *advisor)
     return NULL;
 }
 
+/* What goes into a precompiled header is meant to be heavy. */
+static bool can_be_cut(const struct query *includes, const struct row *row)
+{
+    struct span chain = row_text(includes, row, "chain"), source = span_until(&chain, '>');
+    return row_number(includes, row, "in_system") == 0 && !span_find(source, "pch");
+}
+
 /* Every small file is mostly headers, so the include must be slow in itself. */
 pk_error *find_heavy_include(struct advisor *advisor)
 {
@@ -167,7 +174,7 @@ pk_error *find_heavy_include(struct advisor *advisor)
         return NULL;
     TRY(advisor_rows(advisor, &wanted, &includes));
     FOR_ROWS (row, includes->table) /* the least of the heavy ones is the deepest, and so the narrowest change */
-        if (row_number(includes, row, "in_system") == 0 && is_heavy(advisor, wall_of(includes, row)) &&
+        if (can_be_cut(includes, row) && is_heavy(advisor, wall_of(includes, row)) &&
             (!best || wall_of(includes, row) < wall_of(includes, best)))
             best = row;
     if (!best)

@@ -1,6 +1,7 @@
 /* The rules of `explain` for a running program: the few things that its figures alone can prove. docs/explain.md gives
  * each one's thresholds. */
 #include "families/functions/functions.h"
+#include "io/paths.h"
 
 #include <math.h>
 
@@ -11,11 +12,16 @@ static const struct rows_wanted arcs = {.view = "calls", .columns = "inclusive_p
 static const struct rows_wanted call_lines = {
     .view = "calls", .by = "line", .columns = "inclusive_percent file line", .no_inline = true};
 
+static bool is_of_memory(const struct query *rows)
+{
+    return span_among(span_of(rows->table->unit), "bytes blocks");
+}
+
 /* Gives no rows for a profile of memory. */
 static pk_error *fetch_functions(struct advisor *advisor, const struct query **rows)
 {
     TRY(advisor_rows(advisor, &functions, rows));
-    if (span_among(span_of((*rows)->table->unit), "bytes blocks"))
+    if (is_of_memory(*rows))
         *rows = NULL;
     return NULL;
 }
@@ -244,7 +250,8 @@ static pk_error *find_missing_symbols(struct advisor *advisor)
     double share = 0;
     TRY(advisor_rows(advisor, &functions, &rows));
     FOR_ROWS (row, rows->table)
-        if (is_nameless(row_text(rows, row, "name"))) {
+        if (is_nameless(row_text(rows, row, "name")) &&
+            !(is_of_memory(rows) && path_is_system(row_text(rows, row, "object")))) { /* as libstdc++'s reserve */
             share += row_number(rows, row, "self_percent");
             costliest = row_with_more(rows, costliest, row, "self_percent");
         }
