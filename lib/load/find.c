@@ -146,6 +146,12 @@ pk_error *load_newest(struct load *load, const char *path)
     TRY(search_in_turns(load, path, search_newest));
     if (contents_since(load, first_input) & load->requirement.contents)
         return NULL;
-    return errorf(PK_ERROR_INPUT, "no input was named, and %s has %s",
-                  strcmp(path, ".") == 0 ? "the current directory" : path, load->requirement.if_absent);
+    AUTO(directory_free) struct directory directory = {0};
+    bool has_folders = false;
+    TRY(directory_list(path, &directory));
+    for (size_t i = 0; i < directory.entries.len; i++)
+        has_folders |= directory.entries.at[i].is_directory;
+    return errorf(PK_ERROR_INPUT, "no input was named, and %s has %s%s",
+                  strcmp(path, ".") == 0 ? "the current directory" : path, load->requirement.if_absent,
+                  has_folders ? "; if the files are in folders below, name the directory, such as build or ." : "");
 }

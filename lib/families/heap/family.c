@@ -49,6 +49,7 @@ const struct family heap_family = {
     .derivations = (const struct derivation[]){{.parts = PART_HEAP, .write = derive_levels}, {0}},
     .stored_parts = PART_HEAP,
     .views = (const struct view *const[]){&heap_view, NULL},
+    .rules = heap_rules,
     .natural_view = choose_view,
     .precedence = 1,
     .rows_do_not_pair = true,

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "model/heap.h"
-#include "query/query.h"
+#include "query/advice.h"
 
 enum { PART_HEAP = 1 << 19 };
 
 DERIVED_TABLE(heap_level, 2, NULL, id, input, time, unit, heap, extra, stacks, peak);
 
 extern const struct view heap_view;
+extern const struct advice_rule heap_rules[];
 
 /* The snapshots of the input with the highest peak, since peaks are not added up. */
 struct heap_run {
