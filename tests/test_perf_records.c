@@ -278,3 +278,27 @@ TEST(the_limit_on_mappings)
     put_perf_data("perf.data", data);
     assert_has(refusal(PK_ERROR_INPUT, "flat perf.data"), "the limit of 200000 mappings");
 }
+
+TEST(the_files_of_a_folder_are_merged_by_time)
+{
+    enum { DIRECTORY = 24 };
+    struct perf_data *data = started((struct perf_data){0}), first = *data, second = *data;
+    first.records = second.records = (struct bytes){0};
+    add_number(data, &data->features[DIRECTORY], 1, 8);
+    output("mkdir perf.data");
+    put_perf_data("perf.data/data", data);
+    assert_has(refusal(PK_ERROR_INPUT, "flat perf.data"), "copy the whole folder");
+
+    for (uint64_t time = 1000; time < 4000; time++)
+        sample_at(&first, time, 1, 0x1010);
+    second.time = 3000;
+    add_mapping(&second, 0x1000, 0x1000, 0, "/absent/c");
+    put_bytes("perf.data/data.0", second.records.at, second.records.len);
+    put_bytes("perf.data/data.1", first.records.at, first.records.len);
+    assert_stacks("perf.data", "[a] 2000\n[c] 1000\n");
+    assert_string_equal(warnings(), "");
+
+    put_bytes("perf.data/data.1", first.records.at, first.records.len - 1);
+    assert_stacks("perf.data", "[a] 2000\n[c] 999\n");
+    assert_has(warnings(), "data.1: cut short");
+}

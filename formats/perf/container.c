@@ -91,11 +91,6 @@ static pk_error *read_header(struct container *container)
         header->events.size % header->entry_size || !is_inside(container, header->events) ||
         header->data.offset > container->file.size || header->data.size > INT64_MAX)
         return error_in_header(container->perf);
-    if (has_feature(header, FEATURE_DIRECTORY))
-        return errorf(PK_ERROR_INPUT,
-                      "%s: part of a folder that perf record --threads wrote, whose samples are in its other files; "
-                      "join them with: perf inject -i FOLDER -o joined.data",
-                      container->perf->reading->path);
     /* Early versions of simpleperf have no feature of their own, but they lack two that perf has always written. */
     container->perf->features.is_simpleperf =
         has_feature(header, FEATURE_FILES) || has_feature(header, FEATURE_META_INFO) ||
@@ -185,7 +180,7 @@ static pk_error *read_file(struct perf_reading *perf)
     struct builder *builder = perf->reading->builder;
     const char *path = perf->reading->path;
     AUTO(container_close) struct container container = {.perf = perf};
-    TRY(seekable_open(perf->reading->source, &container.file));
+    TRY(seekable_open(perf->source, &container.file));
     TRY(read_header(&container));
     TRY(read_events(&container));
     perf->stream.is_simpleperf = perf->features.is_simpleperf;
@@ -194,6 +189,8 @@ static pk_error *read_file(struct perf_reading *perf)
     if (!is_unfinished)
         TRY(read_features(&container));
     TRY(read_data(&container, is_unfinished || is_cut ? container.file.size : data.offset + data.size));
+    if (has_feature(&container.header, FEATURE_DIRECTORY))
+        TRY(perf_read_folder(perf));
 
     if (is_unfinished)
         builder_warn(builder, perf->input,
@@ -220,10 +217,10 @@ static pk_error *read_pipe(struct perf_reading *perf)
     const struct reading *reading = perf->reading;
     AUTO(text_free) struct text block = {0};
     TRY_ALLOC(text_reserve(&block, BLOCK_SIZE));
-    TRY(source_read(reading->source, block.at, PIPE_HEADER_SIZE, &block.len));
+    TRY(source_read(perf->source, block.at, PIPE_HEADER_SIZE, &block.len));
     perf->stream.position = block.len;
     while (block.len && !perf->stream.is_damaged) {
-        TRY(source_read(reading->source, block.at, BLOCK_SIZE, &block.len));
+        TRY(source_read(perf->source, block.at, BLOCK_SIZE, &block.len));
         TRY(record_stream_feed(&perf->stream, text_span(&block)));
     }
     if (perf->stream.is_damaged)
@@ -240,7 +237,7 @@ static pk_error *read_pipe(struct perf_reading *perf)
 pk_error *perf_read_container(struct perf_reading *perf)
 {
     struct cursor head = {0};
-    TRY(source_head(perf->reading->source, &head.bytes));
+    TRY(source_head(perf->source, &head.bytes));
     struct span magic = cursor_bytes(&head, sizeof(uint64_t));
     if (!span_is(magic, "PERFILE2") && !span_is(magic, "2ELIFREP"))
         return errorf(PK_ERROR_INPUT, "%s: not a perf.data file, which starts with PERFILE2%s", perf->reading->path,

@@ -50,7 +50,7 @@ static pk_error *sort_waiting(struct record_queue *queue)
     return NULL;
 }
 
-static pk_error *deliver_until(struct record_queue *queue, uint64_t time)
+pk_error *record_queue_deliver(struct record_queue *queue, uint64_t time)
 {
     TRY(sort_waiting(queue));
     size_t done = 0;
@@ -64,14 +64,16 @@ static pk_error *deliver_until(struct record_queue *queue, uint64_t time)
         TRY(queue->deliver(queue->context, &record));
     }
     queue->waiting.len -= done;
-    if (done)
+    if (!queue->waiting.len)
+        queue->bodies[queue->round].len = 0;
+    else
         memmove(queue->waiting.at, queue->waiting.at + done, queue->waiting.len * sizeof *queue->waiting.at);
     return NULL;
 }
 
 pk_error *record_queue_end_round(struct record_queue *queue)
 {
-    TRY(deliver_until(queue, queue->newest_of_last_round));
+    TRY(record_queue_deliver(queue, queue->newest_of_last_round));
     queue->newest_of_last_round = queue->newest;
     queue->round = !queue->round;
     queue->bodies[queue->round].len = 0; /* all of the last round was delivered */
@@ -80,7 +82,7 @@ pk_error *record_queue_end_round(struct record_queue *queue)
 
 pk_error *record_queue_flush(struct record_queue *queue)
 {
-    return deliver_until(queue, UINT64_MAX);
+    return record_queue_deliver(queue, UINT64_MAX);
 }
 
 void record_queue_free(struct record_queue *queue)

@@ -34,7 +34,19 @@ pk_error *record_queue_add(struct record_queue *queue, const struct perf_record 
 /* Delivers the records that no later one can precede. Those of equal time keep the file's order. */
 pk_error *record_queue_end_round(struct record_queue *queue);
 
-/* Delivers all. */
+/* Delivers those up to a time, and all. */
+pk_error *record_queue_deliver(struct record_queue *queue, uint64_t time);
 pk_error *record_queue_flush(struct record_queue *queue);
+
+static inline bool record_queue_is_empty(const struct record_queue *queue)
+{
+    return !queue->waiting.len;
+}
+
+/* The time of the record that has waited longest, in a queue that is not empty. */
+static inline uint64_t record_queue_first_time(const struct record_queue *queue)
+{
+    return queue->waiting.at[0].time;
+}
 
 void record_queue_free(struct record_queue *queue);

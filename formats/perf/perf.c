@@ -1,6 +1,8 @@
 /* The reader of perf.data, and what each kind of record does. */
 #include "formats/perf/perf.h"
 
+#include "io/files.h"
+
 /* Puts the place in front of an error from a limit or an overflow. */
 static pk_error *at_record(const struct perf_reading *perf, const struct perf_record *record, pk_error *error)
 {
@@ -277,10 +279,11 @@ static void perf_reading_free(struct perf_reading *perf)
     perf_samples_free(&perf->samples);
 }
 
-static pk_error *perf_read(struct reading *reading)
+static pk_error *read_recording(struct reading *reading, struct source *source)
 {
     AUTO(perf_reading_free)
     struct perf_reading perf = {.reading = reading,
+                                .source = source,
                                 .input = reading_input(reading, FORMAT_PERF, 1),
                                 .stream = {.deliver = receive, .context = &perf},
                                 .queue = {.deliver = apply_in_order, .context = &perf},
@@ -296,10 +299,35 @@ static pk_error *perf_read(struct reading *reading)
     return report_flaws(&perf);
 }
 
+/* perf record --threads and --kcore write a folder, in which this file starts as a perf.data does. */
+static pk_error *open_in_folder(const char *folder, const pk_options *options, struct text *path,
+                                struct source **source)
+{
+    const char *name = path_join(path, span_of(folder), span_of("data"));
+    TRY_ALLOC(!path->failed);
+    return path_is_file(name) ? source_open_path(name, options, source) : NULL;
+}
+
+static pk_error *perf_read(struct reading *reading)
+{
+    AUTO(text_free) struct text path = {0};
+    AUTO(source_close) struct source *inner = NULL;
+    if (reading->source)
+        return read_recording(reading, reading->source);
+    TRY(open_in_folder(reading->path, reading->options, &path, &inner));
+    return inner ? read_recording(reading, inner) : NULL;
+}
+
 static enum bid perf_bid(const struct peek *peek)
 {
-    bool has_magic = span_starts(peek->bytes, "PERFILE2") || span_starts(peek->bytes, "2ELIFREP") ||
-                     span_starts(peek->bytes, "PERFFILE");
+    AUTO(text_free) struct text path = {0};
+    AUTO(source_close) struct source *inner = NULL;
+    struct span head = peek->bytes;
+    if (peek->is_directory)
+        pk_error_free(open_in_folder(peek->path, options_or_defaults(NULL), &path, &inner));
+    if (inner)
+        pk_error_free(source_head(inner, &head));
+    bool has_magic = span_starts(head, "PERFILE2") || span_starts(head, "2ELIFREP") || span_starts(head, "PERFFILE");
     return has_magic ? BID_CERTAIN : BID_NONE;
 }
 

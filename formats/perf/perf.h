@@ -62,6 +62,7 @@ struct perf_samples {
 
 struct perf_reading {
     struct reading *reading;
+    struct source *source; /* the input, or the main file of a folder */
     uint32_t input;
     bool big_endian;
 
@@ -82,6 +83,9 @@ struct perf_reading {
 
 /* container.c. Reads the events and the features, and feeds the data to `stream`. */
 pk_error *perf_read_container(struct perf_reading *perf);
+
+/* folder.c. Reads the files that hold the records of a recording that is a folder. */
+pk_error *perf_read_folder(struct perf_reading *perf);
 
 /* An error for damage at a position; or with --force, a warning and NULL. */
 pk_error *perf_damaged(struct perf_reading *perf, uint64_t position, const char *what);

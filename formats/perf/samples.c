@@ -27,12 +27,16 @@ static bool is_taken(const struct perf_samples *samples, uint32_t metric)
     return false;
 }
 
-static bool knows_switches(const struct perf_reading *perf)
+/* Whether an event samples every switch away from a thread, in a recording that says when each thread comes back. */
+static bool marks_waits(const struct perf_reading *perf, const struct perf_event *event, struct span name)
 {
+    enum { SOFTWARE_CONTEXT_SWITCHES = 3 };
+    bool is_switch = span_starts(name, "sched:sched_switch") ||
+                     (event->type == EVENT_SOFTWARE && event->config == SOFTWARE_CONTEXT_SWITCHES);
+    bool knows_returns = perf->features.traces_off_cpu;
     for (size_t i = 0; i < perf->events.list.len; i++)
-        if (perf->events.list.at[i].flags & EVENT_CONTEXT_SWITCH)
-            return true;
-    return perf->features.traces_off_cpu;
+        knows_returns |= (perf->events.list.at[i].flags & EVENT_CONTEXT_SWITCH) != 0;
+    return is_switch && knows_returns && !(event->flags & EVENT_FREQUENCY) && event->period == 1;
 }
 
 /* An event becomes a metric with its first sample. One that was asked for twice is not added to its twin. */
@@ -45,7 +49,7 @@ static pk_error *total_of(struct perf_reading *perf, size_t event, struct event_
         return NULL;
     AUTO(text_free) struct text name = {0};
     perf_event_name(&perf->events.list.at[event], perf->features.is_simpleperf, &name);
-    (*total)->leaves_cpu = span_starts(text_span(&name), "sched:sched_switch") && knows_switches(perf);
+    (*total)->leaves_cpu = marks_waits(perf, &perf->events.list.at[event], text_span(&name));
     uint32_t metric = recording_metric(builder, text_span(&name));
     if (metric && is_taken(&perf->samples, metric)) {
         text_printf(&name, ":%zu", event + 1);

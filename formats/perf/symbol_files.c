@@ -167,6 +167,10 @@ pk_error *kernel_symbols_search(struct perf_objects *objects)
     const struct listing blank = {.list = &objects->kernel_symbols, .names = &objects->names, .anchor = kernel->anchor};
     struct listing given = blank, found = blank;
     TRY(read_users_file(objects->reading, "kallsyms", add_kernel_line, &given));
+    AUTO(text_free) struct text path = {0}; /* in the folder that perf record --kcore writes */
+    TRY(read_if_needed(path_join(&path, span_of(objects->reading->path), span_of("kcore_dir/kallsyms")),
+                       add_kernel_line, &given));
+    TRY_ALLOC(!path.failed);
     move_to_recorded_boot(kernel, &given, false);
     if (objects->kernel_symbols.symbols.len || !kernel->anchor_address)
         return NULL;
