@@ -49,7 +49,8 @@ static inline pk_error *add_place(struct walk *walk, enum cpu_mode mode, uint64_
         TRY(perf_objects_unmapped(&perf->objects, place.in_kernel, &place.object));
         place.place = place.in_kernel ? ip : 0;
     }
-    __builtin_prefetch(site_table_slot(&perf->objects.sites, place.object, place.place));
+    __builtin_prefetch(
+        site_table_slot(&perf->objects.sites, perf_objects_key(&perf->objects, place.object, place.place)));
     TRY_ALLOC(vec_push(&perf->chains.places, place));
     return NULL;
 }
@@ -91,7 +92,8 @@ static pk_error *find_locations(struct perf_reading *perf, struct known_chain *r
     for (size_t i = 0; i < perf->chains.places.len; i++) {
         struct chain_place place = perf->chains.places.at[i];
         struct code_site added;
-        const struct code_site *site = site_table_find(&objects->sites, place.object, place.place);
+        const struct code_site *site =
+            site_table_find(&objects->sites, perf_objects_key(objects, place.object, place.place));
         if (!site) {
             TRY(perf_objects_add_site(objects, place.object, place.place, &added));
             site = &added;

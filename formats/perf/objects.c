@@ -1,5 +1,6 @@
 #include "formats/perf/objects.h"
 
+#include "base/bounds.h"
 #include "formats/recording.h"
 #include "model/stacks.h"
 #include "symbols/demangle.h"
@@ -7,6 +8,8 @@
 /* All of a recording's JIT code is one object, since its pieces and their files' names differ from run to run. */
 #define JIT_OBJECT "[JIT]"
 #define ANONYMOUS_OBJECT "[anon]"
+
+_Static_assert((int)LIMIT_ITEMS <= MOST_SITE_OBJECTS, "a site has room for the id of any object");
 
 static bool is_anonymous(struct span path)
 {
@@ -36,6 +39,8 @@ static pk_error *add_object(struct perf_objects *objects, struct perf_object obj
     TRY_ALLOC(object.path && (object.build_id || !build_id.len));
     *id = set_add(&objects->list, &object);
     TRY_ALLOC(*id);
+    if (*id > LIMIT_ITEMS)
+        return errorf(PK_ERROR_INPUT, "over the limit of %d mapped files; record for less time", LIMIT_ITEMS);
     return NULL;
 }
 
@@ -129,6 +134,7 @@ static pk_error *search_symbols(struct perf_objects *objects, struct perf_object
     TRY(reading_find_binary(objects->reading, &request, &object->match));
     if (is_namesake(objects, &object->match, request.path))
         object->match = (struct binary_match){.outcome = BINARY_ABSENT};
+    object->has_only_symbols = object->match.binary && !binary_dwarf_holder(object->match.binary)->has_lines;
     return NULL;
 }
 
@@ -253,6 +259,26 @@ static uint32_t known_location_of(struct perf_objects *objects, text_id object, 
     return objects->known_frames.at[id].location;
 }
 
+/* Fast path: without debug information, a site also stands for its neighbours in the same symbol. */
+static pk_error *widen_site(struct perf_objects *objects, struct code_site *site)
+{
+    struct binary *binary;
+    uint64_t address;
+    TRY(perf_objects_locate(objects, site->object, site->place, &binary, &address));
+    size_t position = binary_symbol_from(binary, address);
+    if (position == binary->symbols.len)
+        return NULL;
+    const struct symbol *symbol = &binary->symbols.at[position];
+    uint64_t end = symbol->end - symbol->assumed, in_block = site->place % SITE_BLOCK;
+    if (address < symbol->start || address >= end)
+        return NULL;
+    uint64_t before = address - symbol->start < in_block ? address - symbol->start : in_block;
+    uint64_t after = end - address < SITE_BLOCK - in_block ? end - address : SITE_BLOCK - in_block;
+    site->place -= before;
+    site->further = (uint8_t)(before + after - 1);
+    return NULL;
+}
+
 pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, struct code_site *site)
 {
     struct builder *builder = objects->reading->builder;
@@ -260,8 +286,11 @@ pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, u
     bool is_from_binary;
     TRY(look_up(objects, object, place, &is_from_binary));
     text_id shown = objects->list.at[object].shown;
-    *site = (struct code_site){
-        .place = place, .object = object, .has_inlined = frames->len > 1, .is_named = frames->len > 0};
+    *site = (struct code_site){.place = place,
+                               .object = object & MOST_SITE_OBJECTS,
+                               .by_block = objects->list.at[object].has_only_symbols,
+                               .has_inlined = frames->len > 1,
+                               .is_named = frames->len > 0};
     if (!site->is_named) {
         objects->scratch.len = 0;
         recording_name_unnamed(&objects->scratch, facts_text(builder_facts(builder), shown));
@@ -277,6 +306,8 @@ pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, u
         first = is_from_binary ? known_location_of(objects, shown, frames->at)
                                : location_of(objects->reading, shown, frames->at);
     }
+    if (site->by_block && is_from_binary && !objects->list.at[object].has_addresses)
+        TRY(widen_site(objects, site));
     site->frames = first & MOST_SITE_FRAMES;
     TRY_ALLOC(site->frames == first && site_table_add(&objects->sites, *site));
     return builder_check(builder);

@@ -26,6 +26,7 @@ struct perf_object {
     uint64_t module_shift; /* from a place in a kernel module to the address in simpleperf's list for it */
 
     bool was_searched;
+    bool has_only_symbols; /* its binary was found, and has no debug information */
     struct binary_match match;
     struct symbol_list jit_symbols;
     int64_t samples, unnamed_samples; /* that ended in it */
@@ -78,6 +79,11 @@ pk_error *perf_objects_map(struct perf_objects *objects, const struct mapped_fil
 
 /* The object of a kernel's or a user's address that no mapping holds. */
 pk_error *perf_objects_unmapped(struct perf_objects *objects, bool in_kernel, uint32_t *object);
+
+static inline struct site_key perf_objects_key(const struct perf_objects *objects, uint32_t object, uint64_t place)
+{
+    return (struct site_key){.place = place, .object = object, .by_block = objects->list.at[object].has_only_symbols};
+}
 
 /* Looks up a place that is not among the `sites`, and adds it. */
 pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, struct code_site *site);

@@ -4,7 +4,8 @@
 
 static void place_site(struct site_table *table, struct code_site site)
 {
-    size_t i = site_home(table, site.object, site.place);
+    size_t i =
+        site_home(table, (struct site_key){.place = site.place, .object = site.object, .by_block = site.by_block});
     while (table->slots[i].object)
         i = (i + 1) & table->mask;
     table->slots[i] = site;
