@@ -3,12 +3,13 @@
 #include "formats/perf/perf.h"
 
 /* The cache of chains starts afresh at this size, so that processes at ever new addresses cannot fill the memory. */
-enum { MOST_KNOWN_CHAINS = 1 << 20 };
+enum { MOST_KNOWN_CHAINS = 500000 };
 
 /* A chain in the host's byte order, and perhaps not aligned. */
 struct chain {
     struct span words;
     bool is_the_kernels; /* and so ends at the kernel's limit */
+    bool is_known_cut;
 };
 
 static bool is_marker(uint64_t word)
@@ -120,9 +121,9 @@ static pk_error *walk_chain(struct perf_reading *perf, const struct perf_sample 
     TRY(find_places(&(struct walk){.perf = perf, .process = process}, sample, chain.words, &depth));
     TRY(find_locations(perf, result));
     bool has_callers = event->fields & (SAMPLE_CALLCHAIN | SAMPLE_USER_STACK);
-    result->stack = builder_call_stack(perf->reading->builder, perf->chains.locations.at, perf->chains.locations.len,
-                                       has_callers ? STACK_WHOLE : STACK_NO_CALLERS);
-    result->is_cut = chain.is_the_kernels && depth >= event->depth_limit;
+    result->cost.stack = builder_call_stack(perf->reading->builder, perf->chains.locations.at,
+                                            perf->chains.locations.len, has_callers ? STACK_WHOLE : STACK_NO_CALLERS);
+    result->is_cut = chain.is_known_cut || (chain.is_the_kernels && depth >= event->depth_limit);
     return NULL;
 }
 
@@ -139,24 +140,39 @@ static void digest_chain(struct span words, uint64_t digest[2])
     digest[1] = second;
 }
 
-static pk_error *find_chain(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
-                            struct chain chain, struct known_chain *result)
+void known_chain_flush(struct known_chain *chain, struct builder *builder)
 {
+    if (chain->cost.samples)
+        builder_stack_cost(builder, chain->cost);
+    chain->cost = (struct stack_cost){.stack = chain->cost.stack};
+}
+
+void perf_chains_flush(struct perf_chains *chains, struct builder *builder)
+{
+    FOR_IDS (id, chains->known)
+        known_chain_flush(&chains->known.at[id], builder);
+}
+
+static pk_error *find_chain(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
+                            struct chain chain, struct known_chain **result)
+{
+    struct perf_chains *chains = &perf->chains;
     const struct perf_process *processes = perf->processes.processes.at;
     const uint64_t setting[] = {sample->ip, (uint64_t)sample->event << 32 | (uint32_t)sample->mode,
                                 processes[process].state, processes[perf->kernel].state};
-    *result = (struct known_chain){.digest = {chain.words.len, ~(uint64_t)chain.words.len}};
-    digest_chain((struct span){.at = (const char *)setting, .len = sizeof setting}, result->digest);
-    digest_chain(chain.words, result->digest);
-    uint32_t id = set_find(&perf->chains.known, result);
-    if (id) {
-        *result = perf->chains.known.at[id];
-        return NULL;
+    struct known_chain row = {.digest = {chain.words.len, chain.is_known_cut}};
+    digest_chain((struct span){.at = (const char *)setting, .len = sizeof setting}, row.digest);
+    digest_chain(chain.words, row.digest);
+    uint32_t id = set_find(&chains->known, &row);
+    if (!id) {
+        TRY(walk_chain(perf, sample, process, chain, &row));
+        if (chains->known.len > MOST_KNOWN_CHAINS) {
+            perf_chains_flush(chains, perf->reading->builder);
+            set_free(&chains->known);
+        }
+        TRY_ALLOC(id = set_add(&chains->known, &row));
     }
-    TRY(walk_chain(perf, sample, process, chain, result));
-    if (perf->chains.known.len > MOST_KNOWN_CHAINS)
-        set_free(&perf->chains.known);
-    TRY_ALLOC(set_add(&perf->chains.known, result));
+    *result = &chains->known.at[id];
     return NULL;
 }
 
@@ -230,8 +246,8 @@ static pk_error *add_recorded(struct perf_chains *chains, struct cursor chain, s
     return NULL;
 }
 
-pk_error *perf_stack_of(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
-                        struct cursor callers, struct known_chain *result)
+pk_error *perf_chain_of(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
+                        struct cursor callers, struct known_chain **result)
 {
     struct perf_chains *chains = &perf->chains;
     const struct perf_event *event = &perf->events.list.at[sample->event];
@@ -257,9 +273,8 @@ pk_error *perf_stack_of(struct perf_reading *perf, const struct perf_sample *sam
     }
     chain.words =
         (struct span){.at = (const char *)chains->completed.at, .len = chains->completed.len * sizeof(uint64_t)};
-    TRY(find_chain(perf, sample, process, chain, result));
-    result->is_cut |= unwinds && chains->unwound.end == UNWIND_COPY_ENDS;
-    return NULL;
+    chain.is_known_cut = unwinds && chains->unwound.end == UNWIND_COPY_ENDS;
+    return find_chain(perf, sample, process, chain, result);
 }
 
 void perf_chains_free(struct perf_chains *chains)

@@ -2,8 +2,6 @@
 
 #include "base/bounds.h"
 #include "formats/recording.h"
-#include "model/stacks.h"
-#include "symbols/demangle.h"
 
 /* All of a recording's JIT code is one object, since its pieces and their files' names differ from run to run. */
 #define JIT_OBJECT "[JIT]"
@@ -21,17 +19,12 @@ static bool is_anonymous(struct span path)
     return !path.len;
 }
 
-static struct described_file *description_of(const struct perf_objects *objects, const struct perf_object *object)
-{
-    return object->described ? &objects->features->files.at[object->described] : NULL;
-}
-
 static pk_error *add_object(struct perf_objects *objects, struct perf_object object, struct span path,
                             struct span build_id, uint32_t *id)
 {
     object.described = perf_features_find(objects->features, path);
     if (!build_id.len && object.described)
-        build_id = description_of(objects, &object)->build_id;
+        build_id = perf_object_description(objects, &object)->build_id;
     object.path = strings_add(&objects->keys, path);
     object.build_id = build_id.len ? strings_add(&objects->keys, build_id) : 0;
     if (!object.shown)
@@ -52,7 +45,7 @@ static pk_error *map_kernel(struct perf_objects *objects, const struct mapped_fi
     TRY(add_object(objects, (struct perf_object){.kind = OBJECT_KERNEL}, is_core ? span_of(KERNEL_OBJECT) : file->path,
                    file->build_id, &mapping->object));
     struct perf_object *object = &objects->list.at[mapping->object];
-    const struct described_file *described = description_of(objects, object);
+    const struct described_file *described = perf_object_description(objects, object);
     if (is_core) {
         objects->kernel = mapping->object;
         objects->recorded_kernel.anchor_address = objects->features->is_simpleperf ? file->start : file->offset;
@@ -75,7 +68,7 @@ pk_error *perf_objects_map(struct perf_objects *objects, const struct mapped_fil
     struct builder *builder = objects->reading->builder;
     struct span path = file->path;
     struct perf_object object = {.kind = OBJECT_BINARY, .described = perf_features_find(objects->features, path)};
-    const struct described_file *described = description_of(objects, &object);
+    const struct described_file *described = perf_object_description(objects, &object);
     bool is_listed = described && described->has_symbols;
     if ((file->protection & PROTECTION_JIT) || (is_listed && described->kind == FILE_SYMBOL_MAP)) {
         object = (struct perf_object){.kind = OBJECT_LISTED, .shown = builder_string(builder, JIT_OBJECT)};
@@ -148,169 +141,6 @@ pk_error *perf_objects_locate(struct perf_objects *objects, uint32_t object, uin
     if (*binary && !row->has_addresses && !binary_address_of_offset(*binary, place, address))
         *binary = NULL;
     return NULL;
-}
-
-static const char *name_in_recording(struct perf_objects *objects, const struct perf_object *object, uint64_t address)
-{
-    struct described_file *described = description_of(objects, object);
-    return described ? symbol_list_find(&described->symbols, address) : NULL;
-}
-
-static pk_error *name_in_kernel(struct perf_objects *objects, const struct perf_object *object, uint64_t address,
-                                const char **name)
-{
-    const struct perf_object *core = objects->kernel ? &objects->list.at[objects->kernel] : object;
-    *name = name_in_recording(objects, object, address + object->module_shift);
-    if (!*name)
-        *name = name_in_recording(objects, core, address);
-    if (*name)
-        return NULL;
-    if (!objects->kernel_was_searched && !objects->kernel_symbols.symbols.len) {
-        objects->recorded_kernel.build_id = strings_get(&objects->keys, core->build_id);
-        objects->recorded_kernel.release = objects->features->kernel_release;
-        TRY(kernel_symbols_search(objects));
-    }
-    objects->kernel_was_searched = true;
-    *name = symbol_list_find(&objects->kernel_symbols, address);
-    return NULL;
-}
-
-/* The name that a list of symbols has for a place, demangled into `scratch`; or nothing. */
-static pk_error *listed_name(struct perf_objects *objects, struct perf_object *object, uint64_t place,
-                             struct span *demangled)
-{
-    const char *name = NULL;
-    if (object->kind == OBJECT_KERNEL)
-        TRY(name_in_kernel(objects, object, place, &name));
-    else if (object->kind == OBJECT_ANONYMOUS)
-        name = symbol_list_find(&object->jit_symbols, place);
-    else
-        name = name_in_recording(objects, object, place);
-    struct span mangled = span_of(name ? name : "");
-    if (span_starts(mangled, "__dl__Z")) /* Android's linker puts this before each of its names */
-        span_take(&mangled, "__dl_");
-    *demangled = demangle(mangled, &objects->scratch);
-    TRY_ALLOC(!objects->scratch.failed);
-    return NULL;
-}
-
-/* Fills `frames` for a place; with none if it has no name. A binary knows lines and inlined functions, so it comes
- * before simpleperf's list. But one that no build id vouches for is believed only where it agrees with that list. */
-static pk_error *look_up(struct perf_objects *objects, uint32_t id, uint64_t place, bool *is_from_binary)
-{
-    struct perf_object *object = &objects->list.at[id];
-    source_frames *frames = &objects->frames;
-    struct binary *binary;
-    uint64_t address;
-    frames->len = 0;
-    TRY(perf_objects_locate(objects, id, place, &binary, &address));
-    if (binary)
-        TRY(binary_lookup(binary, address, LOOKUP_INLINED, frames));
-    *is_from_binary = frames->len > 0;
-    if (frames->len && object->match.outcome == BINARY_FOUND)
-        return NULL;
-    struct span name;
-    TRY(listed_name(objects, object, place, &name));
-    if (!name.len || (frames->len && span_equal(frames->at[frames->len - 1].function, name)))
-        return NULL;
-    *is_from_binary = false;
-    frames->len = 0;
-    TRY_ALLOC(vec_push(frames, (struct source_frame){.function = name}));
-    return NULL;
-}
-
-static text_id text_if_known(struct builder *builder, struct span text)
-{
-    return text.len ? builder_text(builder, text) : 0;
-}
-
-static uint32_t location_of(const struct reading *reading, text_id object, const struct source_frame *frame)
-{
-    struct builder *builder = reading->builder;
-    struct item function = {.kind = ITEM_FUNCTION,
-                            .name = builder_text(builder, frame->function),
-                            .file = text_if_known(builder, frame->function_file),
-                            .object = object,
-                            .flags = ITEM_DEFINED,
-                            .line = frame->function_line};
-    struct location location = {.function = builder_item(builder, function), .inlined = frame->inlined};
-    if (reading->details & DETAIL_LINES) {
-        location.file = text_if_known(builder, frame->file);
-        location.line = frame->line;
-    }
-    return builder_location(builder, location);
-}
-
-/* Most addresses of a function have the same location, and this spares them the hashing of its name. */
-static uint32_t known_location_of(struct perf_objects *objects, text_id object, const struct source_frame *frame)
-{
-    bool has_lines = objects->reading->details & DETAIL_LINES;
-    struct known_frame key = {.function = (uintptr_t)frame->function.at,
-                              .function_file = (uintptr_t)frame->function_file.at,
-                              .file = has_lines ? (uintptr_t)frame->file.at : 0,
-                              .line = has_lines ? frame->line : 0,
-                              .inlined = frame->inlined,
-                              .object = object};
-    uint32_t id = set_add(&objects->known_frames, &key);
-    if (!builder_allocated(objects->reading->builder, id))
-        return 0;
-    if (!objects->known_frames.at[id].location)
-        objects->known_frames.at[id].location = location_of(objects->reading, object, frame);
-    return objects->known_frames.at[id].location;
-}
-
-/* Fast path: without debug information, a site also stands for its neighbours in the same symbol. */
-static pk_error *widen_site(struct perf_objects *objects, struct code_site *site)
-{
-    struct binary *binary;
-    uint64_t address;
-    TRY(perf_objects_locate(objects, site->object, site->place, &binary, &address));
-    size_t position = binary_symbol_from(binary, address);
-    if (position == binary->symbols.len)
-        return NULL;
-    const struct symbol *symbol = &binary->symbols.at[position];
-    uint64_t end = symbol->end - symbol->assumed, in_block = site->place % SITE_BLOCK;
-    if (address < symbol->start || address >= end)
-        return NULL;
-    uint64_t before = address - symbol->start < in_block ? address - symbol->start : in_block;
-    uint64_t after = end - address < SITE_BLOCK - in_block ? end - address : SITE_BLOCK - in_block;
-    site->place -= before;
-    site->further = (uint8_t)(before + after - 1);
-    return NULL;
-}
-
-pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, struct code_site *site)
-{
-    struct builder *builder = objects->reading->builder;
-    source_frames *frames = &objects->frames;
-    bool is_from_binary;
-    TRY(look_up(objects, object, place, &is_from_binary));
-    text_id shown = objects->list.at[object].shown;
-    *site = (struct code_site){.place = place,
-                               .object = object & MOST_SITE_OBJECTS,
-                               .by_block = objects->list.at[object].has_only_symbols,
-                               .has_inlined = frames->len > 1,
-                               .is_named = frames->len > 0};
-    if (!site->is_named) {
-        objects->scratch.len = 0;
-        recording_name_unnamed(&objects->scratch, facts_text(builder_facts(builder), shown));
-        TRY_ALLOC(!objects->scratch.failed &&
-                  vec_push(frames, (struct source_frame){.function = text_span(&objects->scratch)}));
-    }
-    size_t first = objects->inlined_frames.len;
-    if (site->has_inlined) {
-        for (size_t i = 0; i < frames->len; i++)
-            TRY_ALLOC(vec_push(&objects->inlined_frames, known_location_of(objects, shown, &frames->at[i])));
-        TRY_ALLOC(vec_push(&objects->inlined_frames, 0));
-    } else {
-        first = is_from_binary ? known_location_of(objects, shown, frames->at)
-                               : location_of(objects->reading, shown, frames->at);
-    }
-    if (site->by_block && is_from_binary && !objects->list.at[object].has_addresses)
-        TRY(widen_site(objects, site));
-    site->frames = first & MOST_SITE_FRAMES;
-    TRY_ALLOC(site->frames == first && site_table_add(&objects->sites, *site));
-    return builder_check(builder);
 }
 
 static void note_unnamed(const struct perf_objects *objects, int64_t unnamed, int64_t samples, const char *what)

@@ -67,6 +67,13 @@ struct perf_objects {
     struct text scratch;
 };
 
+/* What the recording says of an object, or NULL. */
+static inline struct described_file *perf_object_description(const struct perf_objects *objects,
+                                                             const struct perf_object *object)
+{
+    return object->described ? &objects->features->files.at[object->described] : NULL;
+}
+
 /* A mapping as its record gives it. */
 struct mapped_file {
     uint32_t pid, protection;
@@ -85,7 +92,7 @@ static inline struct site_key perf_objects_key(const struct perf_objects *object
     return (struct site_key){.place = place, .object = object, .by_block = objects->list.at[object].has_only_symbols};
 }
 
-/* Looks up a place that is not among the `sites`, and adds it. */
+/* frames.c. Looks up a place that is not among the `sites`, and adds it. */
 pk_error *perf_objects_add_site(struct perf_objects *objects, uint32_t object, uint64_t place, struct code_site *site);
 
 /* The binary that holds a place, and the address in it; or NULL. */

@@ -5,7 +5,7 @@
  *     records.c     blocks to records; order.c puts them in the order of their times
  *     perf.c        what each record does to the threads and their mappings (processes.c)
  *     samples.c     a sample's costs, on the CPU and off it
- *     chains.c      its addresses to a stack, each of which objects.c names */
+ *     chains.c      its addresses to a stack, each of which frames.c names by its object (objects.c) */
 #pragma once
 
 #include "formats/perf/objects.h"
@@ -17,10 +17,13 @@
 /* A stack that a chain of addresses gave, under one state of the mappings. */
 struct known_chain {
     uint64_t digest[2];
-    uint32_t stack;  /* the builder's */
     uint32_t object; /* of the sampled address */
     bool is_named;   /* likewise */
-    bool is_cut;     /* at the kernel's limit */
+    bool is_cut;     /* at the kernel's limit, or at the end of the stack's copy */
+
+    /* Its stack, and its latest samples, which the builder is given when one of another thread or metric comes. Adding
+     * them up here saves two cache misses for each. */
+    struct stack_cost cost;
 };
 
 struct chain_place {
@@ -99,7 +102,13 @@ pk_error *perf_add_switch(struct perf_reading *perf, const struct perf_record *r
 pk_error *perf_finish_samples(struct perf_reading *perf);
 void perf_samples_free(struct perf_samples *samples);
 
-/* chains.c. `callers` is the user's part of the chain, if the kernel sent that later; or else it is empty. */
-pk_error *perf_stack_of(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
-                        struct cursor callers, struct known_chain *result);
+/* chains.c. `callers` is the user's part of the chain, if the kernel sent that later; or else it is empty. The result
+ * is valid until the next call. */
+pk_error *perf_chain_of(struct perf_reading *perf, const struct perf_sample *sample, uint32_t process,
+                        struct cursor callers, struct known_chain **result);
+
+/* Gives the builder the samples that a chain holds, or that all do. */
+void known_chain_flush(struct known_chain *chain, struct builder *builder);
+void perf_chains_flush(struct perf_chains *chains, struct builder *builder);
+
 void perf_chains_free(struct perf_chains *chains);

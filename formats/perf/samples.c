@@ -2,8 +2,8 @@
  * off the CPU. */
 #include "formats/perf/perf.h"
 
-static pk_error *add_cost(struct perf_reading *perf, struct event_total *total, uint32_t thread_id, uint32_t stack,
-                          uint64_t amount)
+static pk_error *add_cost(struct perf_reading *perf, struct event_total *total, uint32_t thread_id,
+                          struct known_chain *chain, uint64_t amount)
 {
     struct builder *builder = perf->reading->builder;
     struct perf_thread *thread = &perf->processes.threads.at[thread_id];
@@ -12,10 +12,12 @@ static pk_error *add_cost(struct perf_reading *perf, struct event_total *total, 
     if (!thread->in_use)
         thread->in_use =
             builder_thread(builder, (struct thread){.input = perf->input, .pid = thread->pid, .tid = thread->tid});
-    builder_stack_cost(
-        builder,
-        (struct stack_cost){
-            .thread = thread->in_use, .metric = total->metric, .stack = stack, .samples = 1, .total = (int64_t)amount});
+    if (chain->cost.thread != thread->in_use || chain->cost.metric != total->metric)
+        known_chain_flush(chain, builder);
+    chain->cost.thread = thread->in_use;
+    chain->cost.metric = total->metric;
+    chain->cost.samples++;
+    chain->cost.total += (int64_t)amount; /* which is within the total */
     return builder_check(builder);
 }
 
@@ -73,7 +75,10 @@ static pk_error *end_wait(struct perf_reading *perf, uint32_t thread_id, uint64_
     if (!samples->off_cpu.metric)
         samples->off_cpu.metric = recording_metric(perf->reading->builder, span_of(OFF_CPU_EVENT));
     samples->window.kept_any = true;
-    return add_cost(perf, &samples->off_cpu, thread_id, stack, waited);
+    struct known_chain wait = {.cost = {.stack = stack}};
+    TRY(add_cost(perf, &samples->off_cpu, thread_id, &wait, waited));
+    known_chain_flush(&wait, perf->reading->builder);
+    return builder_check(perf->reading->builder);
 }
 
 pk_error *perf_add_switch(struct perf_reading *perf, const struct perf_record *record)
@@ -86,9 +91,9 @@ pk_error *perf_add_switch(struct perf_reading *perf, const struct perf_record *r
     return end_wait(perf, thread, origin.time);
 }
 
-/* Each counter of a group costs what it has counted since the last sample. With no `stack`, they are only noted. */
+/* Each counter of a group costs what it has counted since the last sample. With no `chain`, they are only noted. */
 static pk_error *add_counters(struct perf_reading *perf, const struct perf_sample *sample, uint32_t thread,
-                              uint32_t stack)
+                              struct known_chain *chain)
 {
     const struct perf_event *leader = &perf->events.list.at[sample->event];
     for (struct cursor counters = sample->counters; cursor_left(&counters);) {
@@ -105,9 +110,9 @@ static pk_error *add_counters(struct perf_reading *perf, const struct perf_sampl
         if (event == sample->event && perf->features.is_simpleperf) /* as simpleperf itself reports it */
             counted = sample->period;
         struct event_total *total;
-        if (stack && counted) {
+        if (chain && counted) {
             TRY(total_of(perf, event, &total));
-            TRY(add_cost(perf, total, thread, stack, counted));
+            TRY(add_cost(perf, total, thread, chain, counted));
         }
     }
     return NULL;
@@ -136,20 +141,20 @@ static pk_error *add_whole_sample(struct perf_reading *perf, const struct perf_s
     struct event_total *total;
     TRY(total_of(perf, sample->event, &total));
     bool leaves_cpu = total->leaves_cpu && sample->tid; /* thread 0 is the idle one, of every CPU at once */
-    struct known_chain chain = {0};
+    struct known_chain *chain = NULL;
     if (row->waiting_stack)
         TRY(end_wait(perf, thread, sample->time));
     if (is_kept || leaves_cpu)
-        TRY(perf_stack_of(perf, sample, row->process, callers, &chain));
+        TRY(perf_chain_of(perf, sample, row->process, callers, &chain));
     if (leaves_cpu) {
-        row->waiting_stack = chain.stack;
+        row->waiting_stack = chain->cost.stack;
         row->waiting_since = sample->time;
     }
     if (is_kept)
-        count_sample(perf, sample, thread, &chain);
+        count_sample(perf, sample, thread, chain);
     if (sample->counters.bytes.len && (perf->events.list.at[sample->event].read_fields & READ_ID))
-        return add_counters(perf, sample, thread, is_kept ? chain.stack : 0);
-    return is_kept ? add_cost(perf, total, thread, chain.stack, sample->period) : builder_check(perf->reading->builder);
+        return add_counters(perf, sample, thread, is_kept ? chain : NULL);
+    return is_kept ? add_cost(perf, total, thread, chain, sample->period) : builder_check(perf->reading->builder);
 }
 
 /* What precedes each record in a thread's list of deferred samples. */
@@ -225,6 +230,7 @@ pk_error *perf_finish_samples(struct perf_reading *perf)
     const struct perf_samples *samples = &perf->samples;
     FOR_IDS (thread, perf->processes.threads)
         TRY(add_deferred(perf, thread, 0, (struct cursor){0}));
+    perf_chains_flush(&perf->chains, builder);
     for (size_t event = 0; event < samples->totals.len; event++)
         if (samples->totals.at[event].metric)
             builder_whole(builder, perf->input, samples->totals.at[event].metric, samples->totals.at[event].total);
