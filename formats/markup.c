@@ -26,36 +26,21 @@ static void on_complaint(void *context, complaint *error)
 
 /* When libxml2 gives up, it may still return the part that it has read, and only its error handler is told. That is
  * the thread's own, so the host's is put back. */
-static pk_error *parse(xmlDoc *(*read)(const char *, int, const char *, const char *, int), struct span text,
-                       const char *encoding, int options, xmlDoc **document)
+pk_error *markup_parse_html(struct span text, xmlDoc **document)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, xmlInitParser);
+    int options = HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_COMPACT;
     struct trouble trouble = {0};
     xmlStructuredErrorFunc hosts_handler = xmlStructuredError;
     void *hosts_context = xmlStructuredErrorContext;
     xmlSetStructuredErrorFunc(&trouble, on_complaint);
-    *document = text.len <= INT_MAX ? read(text.at, (int)text.len, NULL, encoding, options) : NULL;
+    *document = text.len <= INT_MAX ? htmlReadMemory(text.at, (int)text.len, NULL, "UTF-8", options) : NULL;
     xmlSetStructuredErrorFunc(hosts_context, hosts_handler);
     if (trouble.gave_up)
         markup_free(document);
     TRY_ALLOC(!trouble.out_of_memory);
     return NULL;
-}
-
-pk_error *markup_parse_xml(struct span text, xmlDoc **document)
-{
-    int options = XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_NOBLANKS | XML_PARSE_COMPACT;
-#if LIBXML_VERSION >= 21300
-    options |= XML_PARSE_NO_XXE;
-#endif
-    return parse(xmlReadMemory, text, NULL, options, document);
-}
-
-pk_error *markup_parse_html(struct span text, xmlDoc **document)
-{
-    int options = HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_COMPACT;
-    return parse(htmlReadMemory, text, "UTF-8", options, document);
 }
 
 void markup_free(xmlDoc **document)
@@ -67,14 +52,6 @@ void markup_free(xmlDoc **document)
 bool markup_is(const xmlNode *node, const char *name)
 {
     return node->type == XML_ELEMENT_NODE && strcmp((const char *)node->name, name) == 0;
-}
-
-const xmlNode *markup_child(const xmlNode *parent, const char *name)
-{
-    const xmlNode *child = parent ? parent->children : NULL;
-    while (child && !markup_is(child, name))
-        child = child->next;
-    return child;
 }
 
 struct span markup_text(const xmlNode *element)

@@ -205,3 +205,41 @@ TEST(history_picks_a_record_by_its_function)
     import(WORDS "memcheck.log");
     assert_rows(view("history --name=Index::add"), "value|unit", "11298|bytes\n");
 }
+
+TEST(a_lost_list_is_ranked_and_drawn_with_all_that_it_holds)
+{
+    assert_rows(view("memcheck " LOGS "leaked-list/report.txt --columns=function,bytes,indirect_bytes"), NULL,
+                "lose_list|16|799984\nlose_buffer|2000|?\n?|799984|?\n");
+    assert_rows(view("memcheck " LOGS "leaked-list/report.txt --by=function"), "function",
+                "lose_list\nlose_buffer\n?\n");
+    assert_lacks(output("profkit memcheck " LOGS "leaked-list/report.txt"), "summary only");
+    assert_string_equal(document("folded " LOGS "leaked-list/report.txt"),
+                        "main;lose_list;malloc 800000\nmain;lose_buffer;malloc 2000\n");
+}
+
+TEST(text_that_valgrind_does_not_escape)
+{
+    const char *messages = rows(view("memcheck " LOGS "sockets/report.xml"), "message");
+    assert_string_equal(warnings(), "");
+    assert_has(messages, "Open AF_INET socket 3: <unbound> <-> <unbound>\n");
+    assert_has(messages, "Open file descriptor 4: R&D.txt\n");
+    assert_rows(view("memcheck " LOGS "sockets/report.xml"), "kind|line",
+                rows(view("memcheck " LOGS "sockets/report.txt"), "kind|line"));
+    put("in", replace(slurp(LOGS "sockets/report.xml", NULL), "R&D.txt", "<stack>&#;]]>"));
+    assert_has(rows(view("memcheck in"), "message"), "4: <stack>&#;]]>\n");
+}
+
+TEST(references_in_xml_become_their_characters)
+{
+    put("in", replace(slurp(WORDS "memcheck.xml", NULL), "Invalid read",
+                      "&lt;&amp;gt;&quot;&#65;&#xe9;&#x20AC;&#x1F600;&#x110000;"));
+    assert_has(rows(view("memcheck in"), "message"), "<&gt;\"A\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80&#x110000; of size");
+}
+
+TEST(xml_whose_tags_do_not_nest_loses_only_that_record)
+{
+    put("in",
+        replace(slurp(WORDS "memcheck.xml", NULL), "<kind>InvalidRead</kind>", "<kind>InvalidRead</kind></frame>"));
+    assert_rows(view("memcheck in"), "line", "61\n98\n");
+    assert_has(warnings(), "damaged");
+}

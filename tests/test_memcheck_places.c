@@ -93,3 +93,37 @@ TEST(stacks_share_their_callers_in_whatever_order_they_come)
     /* main, and under it each function with its malloc. */
     assert_rows(view("sql 'SELECT count(*) FROM stack'"), NULL, "5\n");
 }
+
+TEST(the_standard_library_of_rust_is_no_place)
+{
+    assert_rows(view("memcheck $DATA/memcheck/rust/report.txt --where=records"), "function", "l::second\nl::first\n");
+    assert_string_equal(place_of("alloc (alloc.rs:95)|do_alloc<alloc::alloc::Global> (src/raw/alloc.rs:19)|"
+                                 "<&str as <alloc::ffi::CString>::new::Spec>::new (c_str.rs:302)|"
+                                 "<alloc::raw_vec::RawVecInner>::finish_grow (in /app)|app::load (mod.rs:4)"),
+                        "app::load\n");
+    assert_string_equal(place_of("<app::Name as core::fmt::Display>::fmt (name.rs:4)"),
+                        "<app::Name as core::fmt::Display>::fmt\n");
+    assert_string_equal(place_of("grow (/home/app/src/alloc.rs:4)"), "grow\n");
+    assert_string_equal(place_of("core::Engine::start() (in /app)"), "core::Engine::start()\n");
+}
+
+TEST(code_can_be_hidden_by_its_file_or_its_object)
+{
+    put("in", leak(1, "inflate (in /opt/libz.so)|unpack (vendor.c:3)|main (app.c:1)"));
+    assert_rows(view("memcheck in --hide-object=libz"), "function", "unpack\n");
+    assert_rows(view("memcheck in --hide-object=libz --hide-file=^vendor"), "function", "main\n");
+    assert_string_equal(notes(), "");
+    view("memcheck in --hide-file=vendr");
+    assert_has(notes(), "matches no");
+}
+
+TEST(xml_has_a_frames_directory_and_object_to_hide_it_by)
+{
+    put("in", "<valgrindoutput><error><kind>InvalidRead</kind><stack>"
+              "<frame><obj>/opt/libz.so</obj><fn>inflate</fn><dir>/src/vendor</dir><file>z.c</file></frame>"
+              "<frame><obj>/app</obj><fn>main</fn><dir>/src</dir><file>app.c</file></frame></stack></error>");
+    assert_rows(view("memcheck in --columns=file,object"), NULL, "z.c|?\n");
+    assert_rows(view("memcheck in --hide-file=/vendor/"), "function", "main\n");
+    assert_rows(view("memcheck in --hide-file=^z"), "function", "main\n");
+    assert_rows(view("memcheck in --hide-object=libz"), "function", "main\n");
+}

@@ -40,12 +40,14 @@ struct frame frame_intern(struct builder *builder, const struct frame_text *fram
 {
     struct item item = {.kind = ITEM_FRAME,
                         .name = builder_text(builder, frame->function.len ? frame->function : span_of("???")),
-                        .file = text_or_none(builder, frame->file),
+                        .file = text_or_none(builder, frame->path.len ? frame->path : frame->file),
                         .object = text_or_none(builder, frame->object)};
     uint32_t id = set_find(&builder_facts(builder)->items, &item);
     if (!id) {
-        item.flags = frame_flags(frame);
+        item.flags = frame_flags(frame) | (frame->path.len ? ITEM_BY_BASE_NAME : 0U);
         id = builder_item(builder, item);
+        if (frame->path.len) /* for --hide-file to find */
+            builder_text(builder, frame->file);
     }
     uint32_t line = frame->line > 0 && frame->line <= UINT32_MAX ? (uint32_t)frame->line : 0;
     return (struct frame){.step = {.item = id, .line = line},

@@ -6,7 +6,8 @@
 
 /* A frame as a tool prints it. Any part may be empty. */
 struct frame_text {
-    struct span address, function, directory, file, object;
+    struct span address, function, file, object;
+    struct span path; /* of the file, where the tool gives that beside its name */
     int64_t line;
 };
 

@@ -48,7 +48,9 @@ static const char rust_files[] =
     "mod.rs alloc.rs raw_vec.rs boxed.rs string.rs rc.rs sync.rs slice.rs str.rs borrow.rs fmt.rs num.rs macros.rs "
     "option.rs result.rs function.rs iterator.rs collect.rs map.rs raw.rs node.rs range.rs non_null.rs mut_ptr.rs "
     "const_ptr.rs intrinsics.rs unix.rs rt.rs panic.rs panicking.rs spec_extend.rs spec_from_elem.rs spec_from_iter.rs "
-    "spec_from_iter_nested.rs in_place_collect.rs";
+    "spec_from_iter_nested.rs in_place_collect.rs c_str.rs os_str.rs bytes.rs wtf8.rs cell.rs once.rs once_lock.rs "
+    "lazy_lock.rs local.rs "
+    "entry.rs linked_list.rs bufreader.rs bufwriter.rs linewriter.rs stdio.rs src/rustc_entry.rs";
 
 static bool is_system_object(struct span object)
 {
@@ -121,20 +123,18 @@ static bool is_library_name(struct span name, struct span file)
 static bool is_rust_library_path(struct span path)
 {
     return span_starts(path, "/rustc/") || span_starts(path, "/rust/deps/") || span_find(path, "/rustlib/src/") ||
-           span_starts(path, "library/");
+           span_starts(path, "library/") || span_starts(path, "./library/");
 }
 
 /* Of "<T as Trait>::f", the type decides; and the trait, if the type has no path, as u8 has none. */
 static bool is_rust_library_name(struct span name)
 {
-    static const char crates[] = "alloc:: core:: std:: hashbrown::";
-    if (!span_take(&name, "<"))
-        return starts_with_any(name, crates);
-    const char *trait = span_find(name, " as ");
-    struct span type = trait ? span_between(name.at, trait) : name;
-    return starts_with_any(type, crates) ||
-           (trait && !span_find(type, "::") &&
-            starts_with_any(span_between(trait + strlen(" as "), span_end(name)), crates));
+    const char *trait = span_starts(name, "<") ? span_find(name, " as ") : NULL;
+    if (trait && !span_find(span_between(name.at, trait), "::"))
+        name = span_between(trait + strlen(" as "), span_end(name));
+    while (span_take(&name, "<") || span_take(&name, "&") || span_take(&name, "mut ") || span_take(&name, "dyn "))
+        ;
+    return starts_with_any(name, "alloc:: core:: std:: hashbrown::");
 }
 
 /* A path decides, where there is one. Otherwise a name does, but an inlined function has only its bare one. */
@@ -143,13 +143,15 @@ static bool is_rust_library(const struct frame_text *frame)
     struct span name = frame->function, bare = span_until(&name, '<');
     if (frame->file.len && !span_ends(frame->file, ".rs"))
         return false;
-    if (frame->directory.len || span_find(frame->file, "/"))
-        return is_rust_library_path(frame->directory.len ? frame->directory : frame->file) ||
-               is_rust_library_path(frame->file);
+    struct span path = frame->path.len ? frame->path : frame->file;
+    if (is_rust_library_path(path) || span_starts(path, "/"))
+        return is_rust_library_path(path) || span_find(path, "/hashbrown-");
     if (!frame->file.len && span_find(frame->function, "(") && !span_starts(frame->function, "<"))
         return false; /* C++, which may have a namespace `core` too */
     return is_rust_library_name(frame->function) ||
-           (bare.len && !span_find(bare, "::") && span_among(frame->file, rust_files));
+           (bare.len && !span_find(bare, "::") &&
+            (span_among(frame->file, rust_files) || span_starts(frame->file, "src/raw/") ||
+             span_find(frame->function, "alloc::alloc::Global")));
 }
 
 static bool is_tools_own(const struct frame_text *frame, struct span name)

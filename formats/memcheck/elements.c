@@ -60,22 +60,23 @@ static struct process *writer(struct memcheck_xml *xml, bool finishes, uint64_t 
     return document && document->process ? &records->processes.at[document->process] : NULL;
 }
 
-static struct span text_in(const xmlNode *parent, const char *name)
+static inline struct span text_in(const struct xml_tree *tree, uint32_t parent, const char *name)
 {
-    return markup_text(markup_child(parent, name));
+    return xml_text(tree, xml_child(tree, parent, name));
 }
 
 /* Protocol 6 formats its summaries' numbers as the text does. */
-static int64_t count_in(const xmlNode *parent, const char *name)
+static inline int64_t count_in(const struct xml_tree *tree, uint32_t parent, const char *name)
 {
-    struct span text = text_in(parent, name);
+    struct span text = text_in(tree, parent, name);
     int64_t count;
     return take_count(&text, &count) ? count : UNKNOWN;
 }
 
-static struct unique unique_in(struct memcheck_xml *xml, const xmlNode *parent)
+static struct unique unique_in(struct memcheck_xml *xml, uint32_t parent)
 {
-    struct span text = text_in(parent, "unique");
+    const struct xml_tree *tree = &xml->tree;
+    struct span text = text_in(tree, parent, "unique");
     struct unique unique = {.document = innermost(xml)->serial};
     for (size_t i = 2; i < text.len; i++)
         unique.number = unique.number << 4 |
@@ -83,66 +84,81 @@ static struct unique unique_in(struct memcheck_xml *xml, const xmlNode *parent)
     return unique;
 }
 
-static void take_stack(struct builder *builder, struct draft *draft, const xmlNode *stack)
+static void take_stack(struct memcheck_xml *xml, uint32_t stack)
 {
-    for (const xmlNode *frame = stack->children; frame; frame = frame->next) {
-        if (!markup_is(frame, "frame"))
+    const struct xml_tree *tree = &xml->tree;
+    struct builder *builder = xml->reading->builder;
+    FOR_CHILDREN (frame, tree, stack) {
+        if (!xml_is(tree, frame, "frame"))
             continue;
-        struct frame_text text = {.address = text_in(frame, "ip"),
-                                  .function = text_in(frame, "fn"),
-                                  .directory = text_in(frame, "dir"),
-                                  .file = text_in(frame, "file"),
-                                  .object = text_in(frame, "obj"),
-                                  .line = count_in(frame, "line")};
-        draft_frame(builder, draft, frame_intern(builder, &text));
+        struct frame_text text = {.address = text_in(tree, frame, "ip"),
+                                  .function = text_in(tree, frame, "fn"),
+                                  .file = text_in(tree, frame, "file"),
+                                  .object = text_in(tree, frame, "obj"),
+                                  .line = count_in(tree, frame, "line")};
+        struct span directory = text_in(tree, frame, "dir");
+        if (directory.len && text.file.len) {
+            xml->path.len = 0;
+            text_add(&xml->path, directory);
+            text_char(&xml->path, '/');
+            text_add(&xml->path, text.file);
+            builder_allocated(builder, !xml->path.failed);
+            text.path = text_span(&xml->path);
+        }
+        draft_frame(builder, &xml->draft, frame_intern(builder, &text));
     }
 }
 
 /* DRD puts each further stack in an element whose name says what it is. */
-static void take_wrapped_stack(struct builder *builder, struct draft *draft, const xmlNode *part)
+static void take_wrapped_stack(struct memcheck_xml *xml, uint32_t part)
 {
+    const struct xml_tree *tree = &xml->tree;
     static const char *const captions[][2] = {{"allocation_context", "Allocation context:"},
                                               {"other_segment_start", "Other segment start"},
                                               {"other_segment_end", "Other segment end"},
                                               {"first_observed_at", "First observed at:"},
                                               {"acquired_at", "Acquired at:"}};
-    const xmlNode *stack = markup_child(part, "stack");
+    uint32_t stack = xml_child(tree, part, "stack");
     for (size_t i = 0; stack && i < COUNT_OF(captions); i++)
-        if (markup_is(part, captions[i][0])) {
-            draft_caption(builder, draft, span_of(captions[i][1]));
-            take_stack(builder, draft, stack);
+        if (xml_is(tree, part, captions[i][0])) {
+            draft_caption(xml->reading->builder, &xml->draft, span_of(captions[i][1]));
+            take_stack(xml, stack);
         }
 }
 
-static void take_stacks(struct builder *builder, struct draft *draft, const xmlNode *error)
+static void take_stacks(struct memcheck_xml *xml, uint32_t error)
 {
-    const xmlNode *first = markup_child(error, "stack");
+    const struct xml_tree *tree = &xml->tree;
+    uint32_t first = xml_child(tree, error, "stack");
     bool has_caption = false;
     if (first)
-        take_stack(builder, draft, first);
-    for (const xmlNode *part = error->children; part; part = part->next) {
-        if (markup_is(part, "auxwhat") || markup_is(part, "xauxwhat")) {
-            draft_caption(builder, draft, markup_is(part, "auxwhat") ? markup_text(part) : text_in(part, "text"));
+        take_stack(xml, first);
+    FOR_CHILDREN (part, tree, error) {
+        if (xml_is(tree, part, "auxwhat") || xml_is(tree, part, "xauxwhat")) {
+            draft_caption(xml->reading->builder, &xml->draft,
+                          xml_is(tree, part, "auxwhat") ? xml_text(tree, part) : text_in(tree, part, "text"));
             has_caption = true;
-        } else if (markup_is(part, "stack")) {
+        } else if (xml_is(tree, part, "stack")) {
             if (part != first && !has_caption)
-                draft_caption(builder, draft, span_of(""));
+                draft_caption(xml->reading->builder, &xml->draft, span_of(""));
             if (part != first)
-                take_stack(builder, draft, part);
+                take_stack(xml, part);
             has_caption = false;
         } else {
-            take_wrapped_stack(builder, draft, part);
+            take_wrapped_stack(xml, part);
         }
     }
 }
 
-static void take_error(struct memcheck_xml *xml, const xmlNode *error)
+static void take_error(struct memcheck_xml *xml, uint32_t error)
 {
+    const struct xml_tree *tree = &xml->tree;
     struct builder *builder = xml->reading->builder;
-    const xmlNode *what = markup_child(error, "what");
-    struct span kind = text_in(error, "kind");
-    draft_start(builder, &xml->draft, markup_text(what ? what : markup_child(markup_child(error, "xwhat"), "text")));
-    take_stacks(builder, &xml->draft, error);
+    uint32_t what = xml_child(tree, error, "what");
+    struct span kind = text_in(tree, error, "kind");
+    draft_start(builder, &xml->draft,
+                xml_text(tree, what ? what : xml_child(tree, xml_child(tree, error, "xwhat"), "text")));
+    take_stacks(xml, error);
     uint32_t record =
         records_add(&xml->records, innermost(xml)->process, &xml->draft, kind.len ? kind : span_of(UNKNOWN_KIND));
     if (!record || xml->records.set.at[record].defect.leak != NOT_A_LEAK)
@@ -153,16 +169,17 @@ static void take_error(struct memcheck_xml *xml, const xmlNode *error)
         xml->uniques.at[id].record = record;
 }
 
-static void take_counts(struct memcheck_xml *xml, struct process *process, const xmlNode *counts, uint64_t line)
+static void take_counts(struct memcheck_xml *xml, struct process *process, uint32_t counts, uint64_t line)
 {
+    const struct xml_tree *tree = &xml->tree;
     enum { MOST_CONTEXTS = 1000, MOST_ERRORS = 10000000 };
     process->listed_errors = process->listed_contexts = process->unmatched_contexts = 0;
-    for (const xmlNode *pair = counts->children; pair; pair = pair->next) {
-        if (!markup_is(pair, "pair"))
+    FOR_CHILDREN (pair, tree, counts) {
+        if (!xml_is(tree, pair, "pair"))
             continue;
         struct unique key = unique_in(xml, pair);
         uint32_t id = set_find(&xml->uniques, &key);
-        int64_t count = count_in(pair, "count");
+        int64_t count = count_in(tree, pair, "count");
         if (id)
             xml->records.set.at[xml->uniques.at[id].record].defect.occurrences = count;
         process->unmatched_contexts += !id;
@@ -178,32 +195,33 @@ static void take_counts(struct memcheck_xml *xml, struct process *process, const
                      line);
 }
 
-static void take_leak_summary(struct process *process, const xmlNode *summary)
+static void take_leak_summary(const struct xml_tree *tree, struct process *process, uint32_t summary)
 {
     static const char *const names[LEAK_KINDS] = {"definitely_lost", "indirectly_lost", "possibly_lost",
                                                   "still_reachable"};
     process_start_summary(process);
     for (size_t kind = 0; kind < LEAK_KINDS; kind++) {
-        FIGURE(process, METRIC_DEFINITE + kind) = count_in(markup_child(summary, names[kind]), "bytes");
-        process->leaked_blocks[kind] = count_in(markup_child(summary, names[kind]), "blocks");
+        FIGURE(process, METRIC_DEFINITE + kind) = count_in(tree, xml_child(tree, summary, names[kind]), "bytes");
+        process->leaked_blocks[kind] = count_in(tree, xml_child(tree, summary, names[kind]), "blocks");
     }
 }
 
-static void take_heap_summary(struct process *process, const xmlNode *summary)
+static void take_heap_summary(const struct xml_tree *tree, struct process *process, uint32_t summary)
 {
-    const xmlNode *usage = markup_child(summary, "total_heap_usage");
+    uint32_t usage = xml_child(tree, summary, "total_heap_usage");
     process->has_heap_summary = true;
-    FIGURE(process, METRIC_IN_USE) = count_in(markup_child(summary, "memory_in_use_at_exit"), "bytes");
-    FIGURE(process, METRIC_ALLOCS) = count_in(usage, "allocs");
-    FIGURE(process, METRIC_FREES) = count_in(usage, "frees");
-    FIGURE(process, METRIC_ALLOCATED) = count_in(usage, "bytes_allocated");
+    FIGURE(process, METRIC_IN_USE) = count_in(tree, xml_child(tree, summary, "memory_in_use_at_exit"), "bytes");
+    FIGURE(process, METRIC_ALLOCS) = count_in(tree, usage, "allocs");
+    FIGURE(process, METRIC_FREES) = count_in(tree, usage, "frees");
+    FIGURE(process, METRIC_ALLOCATED) = count_in(tree, usage, "bytes_allocated");
 }
 
-static void take_preamble(struct memcheck_xml *xml, struct process *process, const xmlNode *preamble)
+static void take_preamble(struct memcheck_xml *xml, struct process *process, uint32_t preamble)
 {
+    const struct xml_tree *tree = &xml->tree;
     struct builder *builder = xml->reading->builder;
-    for (const xmlNode *line = preamble->children; line; line = line->next) {
-        struct span text = markup_is(line, "line") ? markup_text(line) : span_of("");
+    FOR_CHILDREN (line, tree, preamble) {
+        struct span text = xml_is(tree, line, "line") ? xml_text(tree, line) : span_of("");
         if (span_take(&text, "Using "))
             builder_describe(builder, xml->input, (struct input){.producer = builder_text(builder, span_word(&text))});
         else if (span_take(&text, "Command: "))
@@ -217,11 +235,12 @@ static void set_gap(struct process *process, enum gap gap, bool is_open)
 }
 
 /* Of Valgrind's own options, the last of a kind counts. */
-static void take_options(struct document *document, struct process *process, const xmlNode *options)
+static void take_options(const struct xml_tree *tree, struct document *document, struct process *process,
+                         uint32_t options)
 {
     set_gap(process, GAP_NO_REACHABLE_BLOCKS, process->tool == TOOL_MEMCHECK);
-    for (const xmlNode *argument = options ? options->children : NULL; argument; argument = argument->next) {
-        struct span value = markup_is(argument, "arg") ? markup_text(argument) : span_of("");
+    FOR_CHILDREN (argument, tree, options) {
+        struct span value = xml_is(tree, argument, "arg") ? xml_text(tree, argument) : span_of("");
         struct span name = span_until(&value, '=');
         bool is_on = span_is(value, "yes"), has_all = span_is(value, "all");
         if (span_is(name, "--show-leak-kinds")) {
@@ -261,11 +280,13 @@ static void take_pid(struct memcheck_xml *xml, struct process *process, struct s
     xml->documents.len--;
 }
 
-void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t line)
+void xml_take_element(struct memcheck_xml *xml, uint64_t line)
 {
-    bool finishes = markup_is(element, "status") && span_is(text_in(element, "state"), "FINISHED");
-    bool names_tool = markup_is(element, "protocoltool");
-    enum tool tool = names_tool ? tool_named(markup_text(element)) : TOOL_MEMCHECK;
+    const struct xml_tree *tree = &xml->tree;
+    const uint32_t element = XML_ROOT;
+    bool finishes = xml_is(tree, element, "status") && span_is(text_in(tree, element, "state"), "FINISHED");
+    bool names_tool = xml_is(tree, element, "protocoltool");
+    enum tool tool = names_tool ? tool_named(xml_text(tree, element)) : TOOL_MEMCHECK;
     if (tool > TOOL_DRD) {
         xml->other_tool =
             "it is the XML of another tool than Memcheck, Helgrind or DRD; run valgrind with one of those";
@@ -281,29 +302,29 @@ void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t
         process_start_check(process); /* the one at exit, even if it has no records */
     } else if (names_tool) {
         process->tool = tool;
-    } else if (markup_is(element, "status")) {
+    } else if (xml_is(tree, element, "status")) {
         innermost(xml)->has_started = true;
-    } else if (markup_is(element, "args")) {
-        take_options(innermost(xml), process, markup_child(element, "vargv"));
-    } else if (markup_is(element, "error")) {
+    } else if (xml_is(tree, element, "args")) {
+        take_options(tree, innermost(xml), process, xml_child(tree, element, "vargv"));
+    } else if (xml_is(tree, element, "error")) {
         take_error(xml, element);
-    } else if (markup_is(element, "errorcounts")) {
+    } else if (xml_is(tree, element, "errorcounts")) {
         take_counts(xml, process, element, line);
-    } else if (markup_is(element, "leak_summary")) {
-        take_leak_summary(process, element);
-    } else if (markup_is(element, "heap_summary")) {
-        take_heap_summary(process, element);
-    } else if (markup_is(element, "error_summary")) {
-        FIGURE(process, METRIC_ERRORS) = count_in(element, "errors");
-        FIGURE(process, METRIC_CONTEXTS) = count_in(element, "error_contexts");
-    } else if (markup_is(element, "preamble")) {
+    } else if (xml_is(tree, element, "leak_summary")) {
+        take_leak_summary(tree, process, element);
+    } else if (xml_is(tree, element, "heap_summary")) {
+        take_heap_summary(tree, process, element);
+    } else if (xml_is(tree, element, "error_summary")) {
+        FIGURE(process, METRIC_ERRORS) = count_in(tree, element, "errors");
+        FIGURE(process, METRIC_CONTEXTS) = count_in(tree, element, "error_contexts");
+    } else if (xml_is(tree, element, "preamble")) {
         take_preamble(xml, process, element);
-    } else if (markup_is(element, "pid")) {
-        take_pid(xml, process, markup_text(element));
-    } else if (markup_is(element, "ppid")) {
-        process->parent = pid_in(markup_text(element));
-    } else if (markup_is(element, "fatal_signal")) {
-        report_signal(xml->reading, xml->input, line, text_in(element, "signame"), false);
+    } else if (xml_is(tree, element, "pid")) {
+        take_pid(xml, process, xml_text(tree, element));
+    } else if (xml_is(tree, element, "ppid")) {
+        process->parent = pid_in(xml_text(tree, element));
+    } else if (xml_is(tree, element, "fatal_signal")) {
+        report_signal(xml->reading, xml->input, line, text_in(tree, element, "signame"), false);
     }
 }
 

@@ -2,8 +2,8 @@
  * elements.c takes each. */
 #pragma once
 
-#include "formats/markup.h"
 #include "formats/memcheck/records.h"
+#include "formats/memcheck/xml_tree.h"
 
 /* With --trace-children, documents nest. Forked children write into their parent's, each with an end tag of its own
  * and with no sign of who wrote what. */
@@ -25,7 +25,9 @@ struct memcheck_xml {
     struct reading *reading;
     uint32_t input;
     struct records records;
+    struct xml_tree tree; /* of the element that is being read */
     struct draft draft;
+    struct text path;
     VEC(struct document) documents;
     uint32_t serial;
     SET(struct unique, 2) uniques;
@@ -38,7 +40,8 @@ void xml_close_document(struct memcheck_xml *xml, uint64_t line);
 /* The names of the elements that xml_take_element() wants. */
 extern const char xml_elements[];
 
-void xml_take_element(struct memcheck_xml *xml, const xmlNode *element, uint64_t line);
+/* Takes the element that the tree holds, which started at that line. */
+void xml_take_element(struct memcheck_xml *xml, uint64_t line);
 
 /* Warns of each document that did not end. */
 void xml_end(struct memcheck_xml *xml);

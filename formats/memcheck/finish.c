@@ -150,8 +150,11 @@ void records_finish(struct records *records, const struct reading *reading, uint
              "%s: a process has several leak checks, and only its last counts; if they are separate runs, leave out "
              "Valgrind's -q or give each a file",
              reading->path);
-    if (records->processes.len > 1)
-        builder_describe(builder, input, (struct input){.subject = records->processes.at[1].command});
+    if (records->processes.len > 1) {
+        const struct process *first = &records->processes.at[1];
+        builder_describe(builder, input,
+                         (struct input){.subject = first->command, .pid = first->pid, .parent_pid = first->parent});
+    }
 }
 
 void report_early_exit(const struct reading *reading, uint32_t input, uint64_t line)

@@ -128,8 +128,8 @@ const char *other_tool(struct span line)
 {
 #define NOT_MEMCHECK(tool) "it is the output of " tool ", not of Memcheck; run valgrind --tool=memcheck"
     static const char *const signs[][2] = {
-        {"Massif,", NOT_MEMCHECK("Massif")},
-        {"DHAT,", NOT_MEMCHECK("DHAT")},
+        {"Massif,", "it is what Massif printed, not its profile; give the file massif.out.PID"},
+        {"DHAT,", "it is what DHAT printed, not its profile; give the file dhat.out.PID"},
         {"Lackey,", NOT_MEMCHECK("Lackey")},
         {"Nulgrind,", NOT_MEMCHECK("Nulgrind")},
         {"Callgrind,", "it is what Callgrind printed, not its profile; give the file callgrind.out.PID"},

@@ -1,5 +1,5 @@
-/* Memcheck's XML is often not well-formed: fork, exec and kill all break it. So each element that is wanted is cut out
- * of the stream and parsed alone, and every whole record survives. */
+/* Valgrind's XML is often not well-formed: fork, exec and kill all break it. So each element that is wanted is cut out
+ * of the stream and read alone, and every whole record survives. */
 #include "formats/memcheck/elements.h"
 #include "io/lines.h"
 #include "io/prefix.h"
@@ -9,10 +9,8 @@
 struct cutter {
     struct memcheck_xml xml;
     struct lines lines;
-    char name[32]; /* of the element being gathered; empty between elements */
-    uint64_t first_line;
-    struct text element;
-    bool skipping; /* in <threadname>, which Valgrind does not escape */
+    uint64_t first_line; /* of the element that is being read, or 0 between elements */
+    size_t size;         /* of that element so far */
     bool overwritten;
 };
 
@@ -26,134 +24,116 @@ static void warn(struct cutter *cutter, uint64_t line, const char *text)
 
 static void drop_element(struct cutter *cutter)
 {
-    if (*cutter->name)
+    if (cutter->first_line)
         warn(cutter, cutter->first_line,
              "the element is cut short or damaged, and is left out; give each process a "
              "file of its own, with --xml-file=NAME.%p.xml");
-    *cutter->name = '\0';
-    cutter->skipping = false;
+    cutter->first_line = 0;
 }
 
-static void add_escaped(struct text *text, struct span words)
+struct tag {
+    struct span name;
+    const char *end; /* just past it; NULL if the text starts with no tag */
+    bool closes, is_empty;
+};
+
+/* The text starts with '<'. Valgrind's tags have no attributes. */
+static struct tag parse_tag(struct span text)
 {
-    for (size_t i = 0; i < words.len; i++) {
-        struct span rest = span_from(words, i);
-        bool is_entity = span_starts(rest, "&amp;") || span_starts(rest, "&lt;") || span_starts(rest, "&gt;");
-        if (*rest.at == '<' || *rest.at == '>' || (*rest.at == '&' && !is_entity))
-            text_put(text, *rest.at == '<' ? "&lt;" : *rest.at == '>' ? "&gt;" : "&amp;");
-        else
-            text_char(text, *rest.at);
-    }
+    text = span_from(text, 1);
+    struct tag tag = {.closes = span_take(&text, "/")};
+    size_t len = 0, most = text.len < XML_NAME_SIZE - 1 ? text.len : XML_NAME_SIZE - 1;
+    while (len < most && (is_letter(text.at[len]) || text.at[len] == '_' || is_digit(text.at[len])))
+        len++;
+    tag.name = (struct span){.at = text.at, .len = len};
+    text = span_from(text, len);
+    tag.is_empty = !tag.closes && span_take(&text, "/");
+    tag.end = len && span_take(&text, ">") ? text.at : NULL;
+    return tag;
 }
 
-/* Valgrind leaves some texts unescaped, such as a socket's "<unbound> <-> <unbound>" and the name of a file. */
-static void escape_texts(struct span element, struct text *escaped)
+static void take_inner_tag(struct cutter *cutter, struct tag tag)
 {
-    static const char *const tags[][2] = {{"<what>", "</what>"},
-                                          {"<auxwhat>", "</auxwhat>"},
-                                          {"<path>", "</path>"},
-                                          {"<text>", "</text>"},
-                                          {"<event>", "</event>"}};
-    while (element.len) {
-        const char *end = NULL;
-        size_t len = 1;
-        for (size_t i = 0; i < COUNT_OF(tags) && len == 1; i++)
-            if (span_starts(element, tags[i][0])) {
-                end = span_find(element, tags[i][1]);
-                len = end ? strlen(tags[i][0]) : element.len;
-            }
-        text_add(escaped, (struct span){.at = element.at, .len = len});
-        element = span_from(element, len);
-        if (end) {
-            add_escaped(escaped, span_between(element.at, end));
-            element = span_between(end, span_end(element));
-        }
-    }
-}
-
-static void parse(struct builder *builder, const struct text *text, xmlDoc **document)
-{
-    pk_error *no_memory = markup_parse_xml(text_span(text), document);
-    builder_allocated(builder, !no_memory && !text->failed);
-    pk_error_free(no_memory);
-}
-
-static void parse_element(struct cutter *cutter)
-{
-    struct builder *builder = cutter->xml.reading->builder;
-    AUTO(markup_free) xmlDoc *document = NULL;
-    AUTO(text_free) struct text escaped = {0};
-    parse(builder, &cutter->element, &document);
-    if (!document) {
-        escape_texts(text_span(&cutter->element), &escaped);
-        parse(builder, &escaped, &document);
-    }
-    const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
-    if (root) {
-        xml_take_element(&cutter->xml, root, cutter->first_line);
-        *cutter->name = '\0';
-    }
-    drop_element(cutter);
-}
-
-static void gather(struct cutter *cutter, struct span text)
-{
-    if (*cutter->name && !cutter->skipping)
-        text_repaired(&cutter->element, text);
-}
-
-/* `tag` is what stands between the angle brackets. Returns false if that is of no concern here. */
-static bool take_tag(struct cutter *cutter, struct span before, struct span tag)
-{
-    bool inside = *cutter->name, closes = span_take(&tag, "/");
-    if (span_is(tag, "valgrindoutput")) {
+    struct xml_tree *tree = &cutter->xml.tree;
+    if (!tag.closes)
+        xml_tree_open(tree, tag.name);
+    if (tag.closes || tag.is_empty)
+        xml_tree_close(tree, tag.name);
+    if (tree->damaged) {
         drop_element(cutter);
-        closes ? xml_close_document(&cutter->xml, cutter->lines.number)
-               : xml_open_document(&cutter->xml, cutter->lines.number);
-    } else if (inside && span_is(tag, "threadname")) {
-        gather(cutter, before);
-        cutter->skipping = !closes;
-    } else if (inside && closes && span_is(tag, cutter->name)) {
-        gather(cutter, span_between(before.at, span_end(tag) + 1));
-        parse_element(cutter);
-    } else if (!closes && (inside ? span_is(tag, "error") : span_among(tag, xml_elements))) {
+    } else if (!tree->open && !tree->failed) {
+        xml_take_element(&cutter->xml, cutter->first_line);
+        cutter->first_line = 0;
+    }
+}
+
+/* `before` is the text since the last tag. A document or an error starts
+ * afresh wherever it stands, since another process may have written it. */
+static void take_tag(struct cutter *cutter, struct span before, struct tag tag)
+{
+    struct xml_tree *tree = &cutter->xml.tree;
+    bool inside = cutter->first_line, opens = !tag.closes && !tag.is_empty;
+    if (span_is(tag.name, "valgrindoutput")) {
         drop_element(cutter);
-        memcpy(cutter->name, tag.at, tag.len);
-        cutter->name[tag.len] = '\0';
+        (tag.closes ? xml_close_document : xml_open_document)(&cutter->xml, cutter->lines.number);
+    } else if (opens && (span_is(tag.name, "error") || (!inside && span_among(tag.name, xml_elements)))) {
+        drop_element(cutter);
+        xml_tree_start(tree, tag.name);
         cutter->first_line = cutter->lines.number;
-        cutter->element.len = 0;
-        gather(cutter, span_between(tag.at - 1, span_end(tag) + 1));
-    } else {
-        return false;
+        cutter->size = 0;
+    } else if (inside && !tree->failed) {
+        if (before.len)
+            xml_tree_text(tree, before);
+        /* The root's own end ends even a text that was cut short. */
+        if (!tree->in_text ||
+            (tag.closes && (xml_is_named(tree, tree->open, tag.name) || xml_is_named(tree, XML_ROOT, tag.name))))
+            take_inner_tag(cutter, tag);
+        else
+            xml_tree_text(tree, span_between(span_end(before), tag.end));
     }
-    return true;
 }
 
 static pk_error *take_line(struct cutter *cutter, struct span line)
 {
+    struct xml_tree *tree = &cutter->xml.tree;
     const char *path = cutter->xml.reading->path;
-    if (!cutter->overwritten && (cutter->overwritten = memchr(line.at, '\0', line.len) != NULL))
-        warn(cutter, cutter->lines.number,
-             "another process wrote over the file, so records are lost; give each a file "
-             "of its own, with --xml-file=NAME.%p.xml");
     line = span_trim_start(line);
-    for (const char *at = line.at, *end = span_end(line); (at = memchr(at, '<', (size_t)(end - at))); at++) {
-        struct span tag = {.at = at + 1};
-        while (tag.len < sizeof cutter->name - 1 && span_end(tag) < end && tag.at[tag.len] != '>')
-            tag.len++;
-        if (span_starts(tag, "!DOCTYPE"))
+    cutter->size += line.len;
+    if (cutter->first_line && cutter->size > LIMIT_LINE)
+        return errorf(PK_ERROR_INPUT, "%s:%" PRIu64 ": the element is longer than the limit of %d MiB; delete it", path,
+                      cutter->first_line, LIMIT_LINE >> 20);
+    const char *end = span_end(line);
+    for (const char *at = line.at; at < end && (*at == '<' || (at = memchr(at, '<', (size_t)(end - at))));) {
+        struct tag tag = parse_tag(span_between(at, end));
+        if (tag.end) {
+            take_tag(cutter, span_between(line.at, at), tag);
+            line = span_between(tag.end, end);
+        } else if (span_starts(span_between(at, end), "<!DOCTYPE")) {
             return errorf(PK_ERROR_INPUT,
                           "%s:%" PRIu64 ": Valgrind writes no DOCTYPE, and profkit follows none; delete it", path,
                           cutter->lines.number);
-        if (span_end(tag) < end && tag.at[tag.len] == '>' && take_tag(cutter, span_between(line.at, at), tag))
-            line = span_between((at = span_end(tag)) + 1, end);
+        }
+        at = tag.end ? tag.end : at + 1;
     }
-    gather(cutter, span_between(line.at, span_end(line) + (line.len && span_end(line)[-1] != '>')));
-    TRY_ALLOC(!cutter->element.failed);
-    if (*cutter->name && cutter->element.len > LIMIT_LINE)
-        return errorf(PK_ERROR_INPUT, "%s:%" PRIu64 ": the element is longer than the limit of %d MiB; delete it", path,
-                      cutter->first_line, LIMIT_LINE >> 20);
+    TRY_ALLOC(!tree->failed);
+    if (cutter->first_line && (line.len || tree->in_text))
+        xml_tree_text(tree, span_between(line.at, end + 1)); /* with its line end */
     return reading_check(cutter->xml.reading, cutter->lines.number);
+}
+
+/* A writer that goes on past the end of a file which another has emptied leaves a run of NUL bytes. */
+static void warn_if_overwritten(struct cutter *cutter, struct span block)
+{
+    const char *hole = cutter->overwritten || !block.len ? NULL : memchr(block.at, '\0', block.len);
+    if (!hole)
+        return;
+    uint64_t line = cutter->lines.number + 1;
+    for (const char *at = block.at; at < hole; at++)
+        line += *at == '\n';
+    cutter->overwritten = true;
+    warn(cutter, line,
+         "another process wrote over the file, so records are lost; give each a file of its own, with "
+         "--xml-file=NAME.%p.xml");
 }
 
 static pk_error *cut_elements(struct cutter *cutter)
@@ -161,6 +141,7 @@ static pk_error *cut_elements(struct cutter *cutter)
     struct memcheck_xml *xml = &cutter->xml;
     for (struct span block = {"", 1}; block.len;) {
         TRY(lines_block(&cutter->lines, &block));
+        warn_if_overwritten(cutter, block);
         for (struct span rest = block; rest.len && !xml->other_tool;)
             TRY(take_line(cutter, prefix_strip(lines_take(&cutter->lines, &rest))));
         if (xml->other_tool && xml->input)
@@ -185,7 +166,8 @@ static pk_error *xml_read(struct reading *reading)
     vec_free(&cutter.xml.documents);
     set_free(&cutter.xml.uniques);
     lines_free(&cutter.lines);
-    text_free(&cutter.element);
+    xml_tree_free(&cutter.xml.tree);
+    text_free(&cutter.xml.path);
     return error;
 }
 

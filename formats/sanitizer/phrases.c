@@ -198,9 +198,9 @@ static bool take_brief(struct span *line, int64_t *pid)
 
 uint32_t take_logcat_prefix(struct span *line)
 {
-    if (line->len < 3 || (line->at[1] != '/' && !(is_digit(line->at[0]) && is_digit(line->at[1]))))
+    struct span start = span_trim_start(*line); /* a time with a year has been taken off already */
+    if (start.len < 3 || (start.at[1] != '/' && !(is_digit(start.at[0]) && is_digit(start.at[1]))))
         return 0;
-    struct span start = *line;
     take_logcat_time(&start);
     struct span rest = start;
     int64_t pid;
@@ -213,66 +213,79 @@ uint32_t take_logcat_prefix(struct span *line)
     return as_pid(pid);
 }
 
-static const char *word_before(struct span line, const char *at)
+static const char *word_before(struct span line, const char *word)
 {
-    const char *space = span_find_last(span_between(line.at, at), " ");
+    const char *space = word > line.at ? span_find_last(span_between(line.at, word - 1), " ") : NULL;
     return space ? space + 1 : line.at;
+}
+
+/* Where the sentence starts that has a known phrase at this word, or NULL. */
+static const char *explanation_at(struct span line, const char *word)
+{
+    static const char *const openings[] = {"READ of size",
+                                           "WRITE of size",
+                                           "Read of size",
+                                           "Write of size",
+                                           "Atomic ",
+                                           "Previous ",
+                                           "previously allocated ",
+                                           "allocated by thread",
+                                           "allocated here",
+                                           "freed by thread",
+                                           "Thread T",
+                                           "Location is ",
+                                           "Mutex ",
+                                           "Cycle in lock order",
+                                           "As if synchronized",
+                                           "Cause: ",
+                                           "The signal is caused",
+                                           "Uninitialized value was",
+                                           "note: "};
+    struct span rest = after(line, word);
+    if (span_starts(rest, "is located in stack"))
+        return word_before(line, word_before(line, word));
+    if (span_starts(rest, "is located "))
+        return word_before(line, word);
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (*word == *openings[i] && span_starts(rest, openings[i]))
+            return word;
+    return NULL;
 }
 
 struct span find_explanation(struct span line)
 {
-    /* Of a phrase in mid-sentence, `words` is how many come before it. Longer phrases come before their ends. */
-    static const struct {
-        const char *phrase;
-        int words;
-    } phrases[] = {
-        {.phrase = "READ of size"},
-        {.phrase = "WRITE of size"},
-        {.phrase = " is located in stack", .words = 2},
-        {.phrase = " is located ", .words = 1},
-        {.phrase = "Location is "},
-        {.phrase = "previously allocated "},
-        {.phrase = "allocated by thread"},
-        {.phrase = "allocated here"},
-        {.phrase = "freed by thread"},
-        {.phrase = "Thread T"},
-        {.phrase = "Previous "},
-        {.phrase = "Read of size"},
-        {.phrase = "Write of size"},
-        {.phrase = "Atomic "},
-        {.phrase = "Mutex "},
-        {.phrase = "Cycle in lock order"},
-        {.phrase = "As if synchronized"},
-        {.phrase = "Cause: "},
-        {.phrase = "The signal is caused"},
-        {.phrase = "Uninitialized value was"},
-        {.phrase = "note: "},
-    };
-    line = span_trim(line);
-    const char *variable = span_find(line, " <== Memory access");
+    const char *variable = span_find(line, "<== Memory access");
     if (variable) { /* "[32, 48) 'title' (line 32) <== Memory access at offset 48 overflows this variable" */
         const char *range = span_find_last(span_between(line.at, variable), ") '");
         return range ? after(line, range + 2) : line;
     }
-    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-        const char *start = span_find(line, phrases[i].phrase);
-        for (int word = 0; start && start > line.at && word < phrases[i].words; word++)
-            start = word_before(line, start - (word > 0));
+    for (struct span rest = line, word; (word = span_word(&rest)).len;) {
+        const char *start = is_letter(*word.at) ? explanation_at(line, word.at) : NULL;
         if (start)
             return after(line, start);
     }
     return span_from(line, line.len);
 }
 
+bool is_shadow_row(struct span line)
+{
+    line = span_trim_start(line);
+    span_take(&line, "=>");
+    if (!span_take(&line, "0x"))
+        return false;
+    struct span address = span_until(&line, ':');
+    return address.len <= 16 && line.len >= 48 && line.len <= 66 && !span_find(line, ":");
+}
+
 bool find_leak_headline(struct span line, struct leak_headline *leak)
 {
-    const char *middle = span_find(line, " leak of ");
+    const char *middle = span_find(line, "leak of ");
     if (!middle)
         return false;
-    struct span before = span_between(line.at, middle), rest = after(line, middle + strlen(" leak of "));
-    leak->kind = span_take_end(&before, "Indirect") ? LEAK_INDIRECT
-                 : span_take_end(&before, "Direct") ? LEAK_DEFINITE
-                                                    : NOT_A_LEAK;
+    struct span before = span_between(line.at, middle), rest = after(line, middle + strlen("leak of "));
+    leak->kind = span_take_end(&before, "Indirect ") ? LEAK_INDIRECT
+                 : span_take_end(&before, "Direct ") ? LEAK_DEFINITE
+                                                     : NOT_A_LEAK;
     if (leak->kind == NOT_A_LEAK || !span_take_number(&rest, &leak->bytes) || !span_take(&rest, " byte(s) in ") ||
         !span_take_number(&rest, &leak->blocks) || !span_take(&rest, " object(s)"))
         return false;

@@ -36,6 +36,9 @@ uint32_t take_logcat_prefix(struct span *line);
 /* The part of a line that explains a report, such as "freed by thread T0 here:"; empty for any other line. */
 struct span find_explanation(struct span line);
 
+/* Whether the line is sixteen shadow bytes or tags under their address, as a third of ASan's lines are. */
+bool is_shadow_row(struct span line);
+
 /* "Direct leak of 300 byte(s) in 3 object(s) allocated from:" */
 struct leak_headline {
     struct span text;

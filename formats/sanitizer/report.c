@@ -128,7 +128,7 @@ static bool leak_text(struct log *log, struct sanitizer *sanitizer, struct write
 {
     struct builder *builder = log->builder;
     struct leak_headline leak;
-    writer->omits_leaks |= span_find(line, " more leak(s)") != NULL;
+    writer->omits_leaks |= span_find(line, "more leak(s)") != NULL;
     if (!find_leak_headline(line, &leak))
         return false;
     end_record(builder, sanitizer, writer);

@@ -166,16 +166,22 @@ static struct writer *add_writer(struct builder *builder, struct sanitizer *sani
     return builder_allocated(builder, sanitizer->writer != 0) ? &sanitizer->writers.at[sanitizer->writer] : NULL;
 }
 
+static bool take_frame_or_shadow(struct log *log, struct sanitizer *sanitizer, struct writer *writer, struct span line)
+{
+    struct frame_line frame;
+    if (!writer->report || !find_frame_line(line, &frame))
+        return (writer->report || writer->awaits_legend) && is_shadow_row(line);
+    report_frame(log, sanitizer, writer, &frame);
+    return true;
+}
+
 static bool sanitizer_line(struct log *log, void *state, struct span line)
 {
     struct sanitizer *sanitizer = state;
     uint32_t pid = take_logcat_prefix(&line);
     struct writer *writer = sanitizer->writers.len ? find_writer(sanitizer, pid) : NULL;
-    struct frame_line frame;
-    if (writer && writer->report && find_frame_line(line, &frame)) {
-        report_frame(log, sanitizer, writer, &frame);
+    if (writer && take_frame_or_shadow(log, sanitizer, writer, line))
         return true;
-    }
     struct marker marker = find_marker(line);
     if (marker.kind) {
         writer = writer ? writer : add_writer(log->builder, sanitizer, pid);
@@ -186,6 +192,20 @@ static bool sanitizer_line(struct log *log, void *state, struct span line)
     if (writer && writer->report)
         return report_text(log, sanitizer, writer, line);
     return writer && writer->awaits_legend && take_line_after_report(sanitizer, writer, span_trim_end(line));
+}
+
+/* A fast path: the frames and shadow bytes that follow a line of a report need not be offered to the other dialects. */
+static void sanitizer_run(struct log *log, void *state, struct span *block)
+{
+    struct writer *writer = find_writer(state, 0);
+    while (writer && (span_starts(*block, "    #") || span_starts(*block, "  0x")) && !builder_failed(log->builder)) {
+        struct span rest = *block, line = lines_take(&log->lines, &rest);
+        if (!take_frame_or_shadow(log, state, writer, line)) {
+            log->lines.number--;
+            return;
+        }
+        *block = rest;
+    }
 }
 
 /* ThreadSanitizer counts a process's reports as it exits. A forked child's count includes its parent's. */
@@ -254,4 +274,5 @@ const struct dialect sanitizer_dialect = {.format = FORMAT_SANITIZER,
                                           .state_size = sizeof(struct sanitizer),
                                           .line = sanitizer_line,
                                           .end = sanitizer_end,
-                                          .drop = sanitizer_drop};
+                                          .drop = sanitizer_drop,
+                                          .run = sanitizer_run};

@@ -11,6 +11,13 @@ struct record_writer {
     bool has_indirect_row;
 };
 
+/* As its tool shows it. The whole path is there for --hide-file. */
+static struct span file_of(const struct facts *facts, const struct item *frame)
+{
+    struct span path = facts_text(facts, frame->file);
+    return frame->flags & ITEM_BY_BASE_NAME ? span_base_name(path) : path;
+}
+
 /* A line for each frame, as Valgrind prints it, or only the user's line numbers on one line. */
 static void add_frames(struct record_writer *writer, uint32_t id, bool in_full)
 {
@@ -22,7 +29,7 @@ static void add_frames(struct record_writer *writer, uint32_t id, bool in_full)
         text_put(&writer->text, !in_full ? "" : first ? "  at " : "  by ");
         text_add(&writer->text, item->name ? facts_text(facts, item->name) : span_of("???"));
         if (in_full && item->file)
-            text_printf(&writer->text, " (%s:%" PRIu32 ")", facts_text(facts, item->file).at, frame->line);
+            text_printf(&writer->text, " (%s:%" PRIu32 ")", file_of(facts, item).at, frame->line);
         else if (in_full && item->object)
             text_printf(&writer->text, " (in %s)", facts_text(facts, item->object).at);
         else if (frame->line && !(item->flags & (ITEM_OVERHEAD | ITEM_LIBRARY)))
@@ -97,18 +104,19 @@ static struct defect_row row_of(struct record_writer *writer, uint32_t node)
     const struct facts *facts = writer->deriving->facts;
     const struct stack *frame = placer_place(&writer->placer, node);
     const struct item *function = &facts->items.at[frame->item];
-    return (struct defect_row){.kind = node_item(facts, node)->category,
-                               .tool = node_attribute(facts, node, ATTRIBUTE_TOOL),
-                               .function = function->name,
-                               .file = function->file,
-                               .object = function->file ? 0 : function->object,
-                               .line = frame->line,
-                               .node = node,
-                               .pid = facts->nodes.at[facts->nodes.at[node].parent].instance,
-                               .records = amount_or_zero(facts_cost(facts, node, METRIC_CONTEXTS).total),
-                               .occurrences = facts_cost(facts, node, METRIC_OCCURRENCES).total,
-                               .bytes = facts_cost(facts, node, METRIC_BYTES).total,
-                               .blocks = facts_cost(facts, node, METRIC_BLOCKS).total};
+    return (struct defect_row){
+        .kind = node_item(facts, node)->category,
+        .tool = node_attribute(facts, node, ATTRIBUTE_TOOL),
+        .function = function->name,
+        .file = function->file ? builder_text(writer->deriving->builder, file_of(facts, function)) : 0,
+        .object = function->file ? 0 : function->object,
+        .line = frame->line,
+        .node = node,
+        .pid = facts->nodes.at[facts->nodes.at[node].parent].instance,
+        .records = amount_or_zero(facts_cost(facts, node, METRIC_CONTEXTS).total),
+        .occurrences = facts_cost(facts, node, METRIC_OCCURRENCES).total,
+        .bytes = facts_cost(facts, node, METRIC_BYTES).total,
+        .blocks = facts_cost(facts, node, METRIC_BLOCKS).total};
 }
 
 static pk_error *merge_row(defect_rows *merged, const struct defect_row *row)
@@ -160,7 +168,7 @@ static pk_error *write_records(struct record_writer *writer, int64_t *total)
     }
     FOR_IDS (id, merged)
         write_row(writer, &merged.at[id]);
-    return NULL;
+    return placer_note_misses(&writer->placer, writer->deriving->options);
 }
 
 static pk_error *first_error(pk_error *first, pk_error *second)

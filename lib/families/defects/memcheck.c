@@ -93,7 +93,7 @@ const struct view memcheck_view = {
                 "defects logcat.txt --debug-dir app/build\n"
                 "memcheck memcheck.xml --hide '^xmalloc$'\n"
                 "memcheck memcheck.log --fail-if 'bytes > 0'",
-    .options = "hide",
+    .options = "hide hide-object hide-file",
     .part = PART_RECORDS,
     COLUMNS(columns),
     GROUPINGS(groupings),

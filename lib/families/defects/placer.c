@@ -7,24 +7,41 @@ pk_error *placer_start(struct placer *placer, const struct deriving *deriving)
 {
     placer->facts = deriving->facts;
     TRY_ALLOC(vec_extend(&placer->owners, placer->facts->items.len));
-    return pattern_compile(&placer->hide, "--hide", deriving->options->hide);
+    return hiding_start(&placer->hiding, deriving->facts, deriving->options);
 }
 
 void placer_free(struct placer *placer)
 {
-    pattern_free(&placer->hide);
+    hiding_free(&placer->hiding);
     vec_free(&placer->owners);
+}
+
+/* A sanitizer's frame without a symbol has its offset after its object, which a pattern should not have to allow for.
+ */
+static bool is_hidden(struct placer *placer, struct item frame)
+{
+    struct span object = facts_text(placer->facts, frame.object);
+    const char *offset = frame.file ? NULL : span_find_last(object, "+0x");
+    text_id bare = offset ? strings_find(&placer->facts->strings, span_between(object.at, offset)) : 0;
+    frame.object = bare ? bare : frame.object;
+    if (hiding_hides(&placer->hiding, &frame))
+        return true;
+    /* A pattern that suits the text of a run suits its XML too. */
+    struct span name = span_base_name(facts_text(placer->facts, frame.file));
+    return (frame.flags & ITEM_BY_BASE_NAME) && placer->hiding.files.source &&
+           hiding_hides(&placer->hiding, &(struct item){.file = strings_find(&placer->facts->strings, name)});
 }
 
 static enum frame_owner owner_of(struct placer *placer, uint32_t id)
 {
-    const struct facts *facts = placer->facts;
-    const struct item *item = &facts->items.at[id];
-    if (placer->owners.at[id] == OWNER_UNSEEN)
-        placer->owners.at[id] = item->flags & ITEM_OVERHEAD                                        ? OWNER_TOOL
-                                : pattern_matches(&placer->hide, facts_text(facts, item->name).at) ? OWNER_HIDDEN
-                                : item->flags & ITEM_LIBRARY                                       ? OWNER_LIBRARY
-                                                                                                   : OWNER_USER;
+    const struct item *item = &placer->facts->items.at[id];
+    if (placer->owners.at[id] == OWNER_UNSEEN) {
+        bool hidden = is_hidden(placer, *item);
+        placer->owners.at[id] = item->flags & ITEM_OVERHEAD  ? OWNER_TOOL
+                                : hidden                     ? OWNER_HIDDEN
+                                : item->flags & ITEM_LIBRARY ? OWNER_LIBRARY
+                                                             : OWNER_USER;
+    }
     return placer->owners.at[id];
 }
 
@@ -49,4 +66,15 @@ const struct stack *placer_place(struct placer *placer, uint32_t node)
 bool placer_hides(struct placer *placer, uint32_t item)
 {
     return owner_of(placer, item) == OWNER_HIDDEN;
+}
+
+pk_error *placer_note_misses(struct placer *placer, const pk_options *options)
+{
+    bool has_frames = false;
+    if (!hiding_is_asked(options))
+        return NULL;
+    FOR_IDS (id, placer->facts->items)
+        if (placer->facts->items.at[id].kind == ITEM_FRAME)
+            has_frames = owner_of(placer, id) != OWNER_UNSEEN;
+    return has_frames ? hiding_note_misses(&placer->hiding, options) : NULL;
 }

@@ -1,12 +1,12 @@
 /* The place of a defect: the frame of its first stack that the user can mend. */
 #pragma once
 
-#include "base/pattern.h"
 #include "families/defects/defects.h"
+#include "query/hiding.h"
 
 struct placer {
     const struct facts *facts;
-    struct pattern hide;
+    struct hiding hiding;
     VEC(uint8_t) owners; /* by item */
 };
 
@@ -18,3 +18,6 @@ void placer_free(struct placer *placer);
 const struct stack *placer_place(struct placer *placer, uint32_t node);
 
 bool placer_hides(struct placer *placer, uint32_t item);
+
+/* Says which of --hide, --hide-object and --hide-file match no frame. */
+pk_error *placer_note_misses(struct placer *placer, const pk_options *options);
