@@ -58,6 +58,9 @@ static pk_error *find_process_run(struct repetitions *side, uint32_t work, const
                               .pid = input->pid,
                               .occurrence = side->pieces.at[id].seen++,
                               .repetition = side->works.at[work].runs};
+    struct process_run parent = {.work = work, .pid = input->parent_pid, .occurrence = run.occurrence};
+    if ((id = set_find(&side->processes, &parent)))
+        run.repetition = side->processes.at[id].repetition;
     TRY_ALLOC((id = set_add(&side->processes, &run)) && side->processes.at);
     *repetition = side->processes.at[id].repetition;
     return NULL;

@@ -83,6 +83,7 @@ void builder_describe(struct builder *builder, uint32_t input, struct input more
     known->tick = more.tick ? more.tick : known->tick;
     known->elapsed = more.elapsed ? more.elapsed : known->elapsed;
     known->pid = more.pid ? more.pid : known->pid;
+    known->parent_pid = more.parent_pid ? more.parent_pid : known->parent_pid;
     known->piece = more.piece ? more.piece : known->piece;
     known->flags |= more.flags;
     known->contents |= more.contents;

@@ -53,6 +53,7 @@ struct input {
     /* Where a run is written in several files: the process, and which of its threads or dumps this file holds. Files
      * that differ only in `piece` are never taken for repetitions. Neither is stored, as a stored run is whole. */
     uint32_t pid;
+    uint32_t parent_pid; /* a process that did the same work as its parent is a forked piece of it */
     uint64_t piece;
 };
 
@@ -131,6 +132,10 @@ enum item_flag {
     ITEM_IN_TREE = 1 << 10,     /* a pass that overlaps none but its ancestors and descendants */
     ITEM_NESTED = 1 << 11,      /* a pass of a report whose rows contain each other */
     ITEM_LEAK = 1 << 12,
+
+    /* A frame whose tool shows its file without the directory. */
+    ITEM_BY_BASE_NAME = 1 << 21,
+
     ITEM_SEALED = 1 << 13,   /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
     ITEM_GATEWAY = 1 << 14,  /* one that can enter the user's code from anywhere, as for a signal */
     ITEM_STEP = 1 << 15,     /* a task that is one step of Ninja's or Make's, and stands for the file that it makes */

@@ -129,6 +129,18 @@ def memcheck(folder: Path) -> None:
     write_until(folder / "memcheck.xml", 100 * MEGABYTE, lambda n: re.sub(r"<pid>\d+", f"<pid>{n + 1}", xml))
 
 
+def sanitizer(folder: Path) -> None:
+    """100 MB of real reports of five sanitizers, repeated under new PIDs and at new addresses."""
+    cases = "asan-recover asan-use-after-free hwasan lsan tsan-race ubsan-stacks".split()
+    text = "".join((SAMPLES.parent / "tests/data/sanitizers" / case / "report.txt").read_text() for case in cases)
+
+    def piece(n: int) -> str:
+        moved = text.replace("0x55", f"0x{n + 16:x}").replace("0x603", f"0x{n + 256:x}")
+        return re.sub(r"(==|pid=)(\d+)", lambda match: f"{match[1]}{int(match[2]) + 100000 * n}", moved)
+
+    write_until(folder / "reports.log", 100 * MEGABYTE, piece)
+
+
 def memcheck_of_python(folder: Path) -> None:
     """100 MB of a real run with thousands of deep stacks: every block of a Python that exits without freeing them."""
     recorder = "valgrind --leak-check=full --show-leak-kinds=all --num-callers=30 --log-file=one.log".split()

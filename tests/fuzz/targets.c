@@ -20,6 +20,7 @@ const struct target targets[] = {
     {"gprof", "format=gprof", NULL},
     {"memcheck", "format=memcheck", NULL},
     {"memcheck-xml", "format=memcheck", NULL},
+    {"sanitizer", "format=sanitizer", NULL},
     {"time-trace", "format=time-trace", NULL},
     {"rustc", "format=rustc", NULL},
     {"gradle", "format=gradle", NULL},

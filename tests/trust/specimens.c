@@ -22,6 +22,7 @@ const struct specimen specimens[] = {
     {"gprof/report.txt", NULL, REPORT},
     {"memcheck/report.txt", NULL, REPORT},
     {"memcheck-xml/report.xml", NULL, REPORT},
+    {"sanitizer/report.txt", NULL, REPORT},
     {"time-trace/report.json", NULL, REPORT},
     {"rustc/passes.txt", NULL, REPORT},
     {"gcc/steps.txt", NULL, REPORT},

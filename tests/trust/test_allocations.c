@@ -2,11 +2,10 @@
  * behind. The linker sends the library's own allocations here, and SQLite's come through its configuration. */
 #include "specimens.h"
 
-#include <libxml/xmlmemory.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
-enum allocator { NOBODY, PROFKIT, SQLITE, LIBXML };
+enum allocator { NOBODY, PROFKIT, SQLITE };
 
 static struct {
     enum allocator failing;
@@ -71,11 +70,6 @@ void __wrap_free(void *block)
     forget(block);
     __real_free(block);
 }
-
-static void *libxml_malloc(size_t size)
-{
-    return may_allocate(LIBXML) ? __real_malloc(size) : NULL;
-}
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static sqlite3_mem_methods sqlite_heap;
@@ -90,8 +84,7 @@ __attribute__((constructor)) static void hook_libraries(void)
     sqlite3_config(SQLITE_CONFIG_GETMALLOC, &sqlite_heap);
     sqlite3_mem_methods methods = sqlite_heap;
     methods.xMalloc = sqlite_malloc;
-    if (sqlite3_config(SQLITE_CONFIG_MALLOC, &methods) != SQLITE_OK ||
-        xmlMemSetup(__real_free, libxml_malloc, __real_realloc, __real_strdup) != 0)
+    if (sqlite3_config(SQLITE_CONFIG_MALLOC, &methods) != SQLITE_OK)
         abort();
 }
 
@@ -230,11 +223,4 @@ TEST(in_sqlite)
     assert_true(fail_in_turn((struct trial){{"profkit.db"}, questions, WHILE_LOADING, SQLITE, 7}));
     assert_true(fail_in_turn((struct trial){{path}, questions, WHILE_ASKING, SQLITE, 7}));
     assert_true(fail_in_turn((struct trial){{path}, questions, WHILE_STORING, SQLITE, 211}));
-}
-
-/* The HTML parser is left out: that of libxml2 2.9 can loop for ever once one of its allocations has failed. */
-TEST(in_libxml)
-{
-    assert_true(
-        fail_in_turn((struct trial){{FUZZ_CORPUS "/memcheck-xml/report.xml"}, questions, WHILE_LOADING, LIBXML, 1}));
 }

@@ -1,4 +1,4 @@
-/* Memcheck's records, by the place to fix, with stacks that unfold. */
+/* Defects, by the place to fix, with stacks that unfold. */
 
 /**
  * "Leak_DefinitelyLost" becomes "Definitely lost".
@@ -17,7 +17,9 @@ function kindTag(record) {
 /** @param {Row} record */
 function recordAmount(record) {
   if (record.bytes === null) return record.occurrences === null ? '' : counted(record.occurrences, 'time');
-  return costText(record.bytes, 'bytes') + (record.blocks === null ? '' : ` in ${counted(record.blocks, 'block')}`);
+  const blocks = record.blocks === null ? '' : ` in ${counted(record.blocks, 'block')}`;
+  const held = record.indirect_bytes ? `, holding ${costText(record.indirect_bytes, 'bytes')}` : '';
+  return costText(record.bytes, 'bytes') + blocks + held;
 }
 
 /**
@@ -25,11 +27,11 @@ function recordAmount(record) {
  * @param {Row} record
  */
 function stackLines(record) {
-  const place = `${record.function} (${record.file ? `${record.file}:${record.line}` : ''}`;
+  const place = `${record.function ?? '???'} (${record.file ? `${record.file}:${record.line}` : ''}`;
   return html(
     'div',
     { class: 'stacks' },
-    (record.stacks ?? 'Memcheck gave no stack for this.')
+    (record.stacks ?? 'The tool gave no stack for this.')
       .split('\n')
       .filter(Boolean)
       .map((/** @type {string} */ line) =>
@@ -67,7 +69,8 @@ function recordDetails(record, withPid) {
 
 /** @param {Row} record */
 function placeTitle(record) {
-  return record.function === null ? 'No stack' : [nameSpan(record.function), html('small', {}, placeText(record))];
+  if (record.function === null) return record.file === null ? 'No stack' : placeText(record);
+  return [nameSpan(record.function), html('small', {}, placeText(record))];
 }
 
 function recordsTab() {
@@ -95,7 +98,7 @@ function recordsTab() {
           ),
       ),
       more,
-      !found.length && aside(address.q ? 'Nothing matches.' : 'Memcheck reported nothing.'),
+      !found.length && aside(address.q ? 'Nothing matches.' : 'Nothing was reported.'),
     );
   };
   update();
