@@ -160,7 +160,7 @@ TEST(memory_and_cancelling)
 
 TEST(a_command_takes_what_it_can_use_from_a_directory)
 {
-    assert_near(sum(view("tasks $SAMPLES"), "duration_ms"), 75000, 0);
+    assert_near(sum(view("tasks $SAMPLES/kotlin"), "duration_ms"), 75000, 0);
     assert_has(refusal(PK_ERROR_INPUT, "flat " WORDS), "--format");
     assert_near(sum(view("flat " WORDS " --format=gmon"), "self"), 4.25, 1e-9);
     assert_has(rows(view("info " WORDS), "format"), "gprof\n");
