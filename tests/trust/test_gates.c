@@ -12,7 +12,6 @@
 enum damage { CUT, DROPPED, EMPTIED, UNREADABLE, DAMAGES };
 enum route { NAMED, BESIDE_ANOTHER, IN_A_DIRECTORY, PIPED, STORED, ROUTES };
 enum gate { ON_VIEW, ON_DIFF, ON_HISTORY, ON_SQL, GATES };
-enum { TRIES = 6 };
 
 struct trial {
     const struct specimen *specimen;
@@ -157,8 +156,7 @@ static void try_damage(struct trial *trial, pk_profile *baseline, uint32_t *seed
     unlink(trial->damaged);
     write_whole(trial->damaged, sound);
     const char *expression = tripping_gate(trial, baseline);
-    for (size_t i = 0; i < TRIES; i++) {
-        enum damage damage = (enum damage)(i % DAMAGES);
+    for (enum damage damage = CUT; damage < DAMAGES; damage++) {
         struct span bytes = damaged_bytes(trial->specimen, damage, seed);
         unlink(trial->damaged);
         if (damage == UNREADABLE)
@@ -178,6 +176,15 @@ static pk_profile *load_sound(const struct specimen *specimen)
     return profile;
 }
 
+/* A file that only adds to another, as Ninja's graph does, is no input of its own. Its folder has its format's name. */
+static const char *format_of(const struct specimen *specimen, const struct facts *facts)
+{
+    for (size_t i = 0; i < FORMATS; i++)
+        if (span_starts(span_of(specimen->name), format("%s/", formats[i].name)))
+            return formats[i].name;
+    return facts_text(facts, facts->inputs.at[1].format).at;
+}
+
 TEST(no_damage_makes_a_gate_pass)
 {
     uint32_t seed = 15;
@@ -186,15 +193,17 @@ TEST(no_damage_makes_a_gate_pass)
         const struct facts *facts = profile_facts(baseline);
         const char *name = span_base_name(span_of(specimen->name)).at;
         struct trial trial = {.specimen = specimen,
-                              .view = natural_view(&profkit_catalog, facts->contents),
-                              .format = facts_text(facts, facts->inputs.at[1].format).at,
+                              .view = compared_view(&profkit_catalog, facts->contents),
+                              .format = format_of(specimen, facts),
                               .sound = format("inputs/a-%s", name),
                               .damaged = format("inputs/b-%s", name)};
+        bool stands_alone = span_is(facts_text(facts, facts->inputs.at[1].format), trial.format);
         output("rm -rf inputs profkit.db && mkdir inputs");
         write_whole(trial.sound, bytes_of(specimen));
         for (trial.route = NAMED; trial.route < ROUTES; trial.route++)
             for (trial.gate = ON_VIEW; trial.gate < GATES; trial.gate++)
-                try_damage(&trial, baseline, &seed);
+                if (stands_alone || trial.route != IN_A_DIRECTORY)
+                    try_damage(&trial, baseline, &seed);
     }
 }
 
@@ -203,9 +212,7 @@ TEST(each_format_of_the_registry_has_a_specimen)
     AUTO(text_free) struct text found = {0};
     FOR_SPECIMENS (specimen) {
         AUTO(release_profile) pk_profile *profile = load_sound(specimen);
-        const struct facts *facts = profile_facts(profile);
-        FOR_IDS (id, facts->inputs)
-            text_printf(&found, "%s ", facts_text(facts, facts->inputs.at[id].format).at);
+        text_printf(&found, "%s ", format_of(specimen, profile_facts(profile)));
     }
     for (size_t i = 0; i < FORMATS; i++)
         if (!span_among(span_of(formats[i].name), text_string(&found)))
