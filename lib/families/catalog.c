@@ -18,9 +18,8 @@ FAMILIES(DECLARATION)
 
 const struct catalog profkit_catalog = {
     .families = (const struct family *const[]){FAMILIES(ADDRESS) NULL},
-    .if_unknown = "nothing that profkit knows; it reads gmon.out, gprof's text, Callgrind, Massif, DHAT and Memcheck "
-                  "output, Kotlin phase logs, LLVM and GCC timers, Ninja logs, Gradle and Kotlin reports, and klibs "
-                  "(--format names one)",
-    .if_no_flow =
-        "nothing with calls or nested times; give a gmon.out, a Callgrind file, a build log or a Memcheck log",
+    .if_unknown = "nothing that profkit knows; it reads perf.data, pprof, Callgrind, gmon.out and other profiles, "
+                  "reports of Valgrind and the sanitizers, compilers' timers, and Ninja's and Gradle's logs (profkit "
+                  "--help lists the formats)",
+    .if_no_flow = "nothing with calls or nested times; give a profile, a build log or a report of leaks",
 };
