@@ -175,6 +175,14 @@ TEST(a_folded_line_without_a_count_is_damage)
     assert_has(refusal(PK_ERROR_INPUT, "flat in --format=folded"), "limit");
 }
 
+TEST(a_message_that_ends_in_a_number_is_no_stack)
+{
+    put("in", "==7== Invalid read of size 4\n");
+    assert_rows(view("info in"), "format", "memcheck\n");
+    put("in", "make: entering job 2; waiting for 3\n");
+    refusal(PK_ERROR_INPUT, "flat in");
+}
+
 TEST(a_list_of_numbers_in_a_folder_is_no_profile)
 {
     output("mkdir folder && cp " APP " folder && echo 'version 3' > folder/notes");

@@ -53,6 +53,13 @@ static bool is_remark(struct span line)
     return !line.len || span_is(line, "#") || span_starts(line, "# ");
 }
 
+/* A line of a log can end in a number too, as "==7== Invalid read of size 4" does. */
+static bool is_message(struct span line)
+{
+    struct span root = span_until(&line, ';');
+    return span_starts(root, "==") || span_find(root, ": ");
+}
+
 /* What the lines at the start of a file are. */
 struct census {
     size_t counted, twice, nested, prefixed; /* those that end in a count, and of them */
@@ -69,7 +76,7 @@ static struct census census_of(struct span text)
         struct span raw = span_until(&text, '\n'), stripped = prefix_strip(raw), line = span_trim(stripped);
         if (is_remark(line))
             continue;
-        if (!take_count(&line, &count)) {
+        if (is_message(line) || !take_count(&line, &count)) {
             *(census.counted ? &census.after : &census.before) += text.len > 0;
             continue;
         }

@@ -231,6 +231,7 @@ static void end_file(struct script *script)
     end_sample(script, BETWEEN_SAMPLES);
     sampler->flaws.lost = amount_max(script->lost_records, script->lost_samples); /* perf states one loss as both */
     sampler->flaws.depth_limit = KERNEL_STACK_LIMIT;
+    sampler->flaws.is_unwound = sampler->flaws.is_simpleperf;
 }
 
 static void read_batch(struct script *script, struct span *block)
