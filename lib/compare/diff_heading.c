@@ -33,8 +33,8 @@ static pk_error *check_files(const struct pairing *pairing, const char **undecid
         TRY(count_missing(pairing, side, &missing, &of));
         if (2 * missing <= of)
             continue;
-        const char *lack = table_printf(pairing->table, "the %s side lacks %zu of the other's %zu inputs",
-                                        side_name(side), missing, of)
+        const char *lack = table_printf(pairing->table, "the %s side lacks %s of the other's %s inputs",
+                                        side_name(side), count_text((int64_t)missing).at, count_text((int64_t)of).at)
                                .text;
         text_printf(&pairing->table->heading, "unlike sides: %s\n", lack);
         note(pairing->options, "%s, so the totals are not of the same work; compare two whole runs or builds", lack);
@@ -107,8 +107,8 @@ pk_error *diff_check_sides(const struct pairing *pairing, const char **undecided
     for (enum side side = OLD; side < SIDES; side++)
         if (pairing->sides[side].given > pairing->sides[side].count)
             note(pairing->options,
-                 "the %s side's %zu inputs are threads or different work, and no repetitions, so they are added up",
-                 side_name(side), pairing->sides[side].given);
+                 "the %s side's %s inputs are threads or different work, and no repetitions, so they are added up",
+                 side_name(side), count_text((int64_t)pairing->sides[side].given).at);
     return NULL;
 }
 
@@ -117,9 +117,9 @@ static void name_side(const struct pairing *pairing, enum side side)
     const struct repetitions *runs = &pairing->sides[side];
     text_add(&pairing->table->heading, text_span(&pairing->first_inputs[side]));
     if (runs->count > 1)
-        text_printf(&pairing->table->heading, ", ... (%zu runs)", runs->count);
+        text_printf(&pairing->table->heading, ", ... (%s runs)", count_text((int64_t)runs->count).at);
     else if (runs->given > 1)
-        text_printf(&pairing->table->heading, " + %zu more", runs->given - 1);
+        text_printf(&pairing->table->heading, " + %s more", count_text((int64_t)(runs->given - 1)).at);
 }
 
 static struct change change_of(const struct pairing *pairing, const struct pair *pair)

@@ -94,8 +94,9 @@ void diff_lay_out(pk_table *table, size_t top, bool repeated, bool adds)
     struct row *rest = screen_rest(table, &rows, top, kept, adds);
     if (rest && count > kept)
         table_set(table, rest, "name",
-                  table_printf(table, "%zu more changed (--all), %zu unchanged", kept - top, count - kept));
+                  table_printf(table, "%s more changed (--all), %s unchanged", count_text((int64_t)(kept - top)).at,
+                               count_text((int64_t)(count - kept)).at));
     else if (count > kept)
-        screen_row(table, &rows, ROW_REST, table_printf(table, "%zu unchanged", count - kept));
+        screen_row(table, &rows, ROW_REST, table_printf(table, "%s unchanged", count_text((int64_t)(count - kept)).at));
     table_replace_rows(table, &rows);
 }

@@ -57,7 +57,8 @@ static void name_offenders(pk_table *table, const char *expression, struct verdi
         add_figures(table, table->rows.at[i], verdicts.read);
     }
     if (count > NAMED_ROWS)
-        text_printf(&table->tripped, "\n  and %zu more, which --where lists", count - NAMED_ROWS);
+        text_printf(&table->tripped, "\n  and %s more, which --where lists",
+                    count_text((int64_t)(count - NAMED_ROWS)).at);
     if (count)
         text_string(&table->tripped);
 }

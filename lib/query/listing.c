@@ -1,4 +1,5 @@
 #include "query/listing.h"
+#include "table/figures.h"
 
 #include "model/db.h"
 #include "query/expression.h"
@@ -62,7 +63,7 @@ pk_error *listing_finish(pk_table **made, const pk_options *options, struct refi
         if (earlier) {
             memmove(rows->rows.at, rows->rows.at + earlier, top * sizeof(struct row *));
             rows->rows.len = top;
-            text_printf(&rows->footer, "%zu earlier rows (--all)\n", earlier);
+            text_printf(&rows->footer, "%s earlier rows (--all)\n", count_text((int64_t)earlier).at);
         }
         screen_columns(rows, screen, top);
     }

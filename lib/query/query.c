@@ -1,4 +1,5 @@
 #include "query/query.h"
+#include "table/figures.h"
 
 #include "base/c_locale.h"
 #include "query/refine.h"
@@ -174,7 +175,8 @@ static pk_error *note_no_rows(const struct query *query)
     struct span typed = span_of(query->options->names   ? query->options->names
                                 : query->options->match ? query->options->match
                                                         : "");
-    text_printf(&message, "none of the %zu rows is left by --name, --match, --exclude or --where", query->all_rows);
+    text_printf(&message, "none of the %s rows is left by --name, --match, --exclude or --where",
+                count_text((int64_t)query->all_rows).at);
     for (size_t column = 0;
          typed.len && !query->options->where && !query->options->exclude && column < table->columns.len; column++)
         for (size_t i = 0; (table->columns.at[column].flags & COLUMN_NAME) && i < query->all_rows; i++)

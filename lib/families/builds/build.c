@@ -116,10 +116,11 @@ static void add_rest(struct drawer *drawer, size_t at, size_t end, bool at_top)
         count += !is_other(drawer, at);
         time += time_at(drawer, at);
     }
-    struct row *row = screen_row(
-        drawer->table, &drawer->rows, ROW_REST,
-        !count ? cell_text(span_of("[other]"))
-               : table_printf(drawer->table, "%zu more%s (--all)", count, has_other ? ", and time in no child" : ""));
+    struct row *row =
+        screen_row(drawer->table, &drawer->rows, ROW_REST,
+                   !count ? cell_text(span_of("[other]"))
+                          : table_printf(drawer->table, "%s more%s (--all)", count_text((int64_t)count).at,
+                                         has_other ? ", and time in no child" : ""));
     table_set(drawer->table, row, "total_ms", cell_real(time));
     table_set(drawer->table, row, "percent", cell_real(100 * time / query_whole(drawer->query)));
     set_prefix(drawer, row, at_top, true, false);

@@ -129,7 +129,8 @@ pk_error *passes_lay_out(struct query *query)
         screen_rest(table, &rows, shown, end, !is_wrapper && (by_input || !table_get(table, leader, "nested").integer));
     }
     if (first < table->rows.len)
-        text_printf(&table->footer, "%zu more rows, set aside or in other reports (--all)\n", table->rows.len - first);
+        text_printf(&table->footer, "%s more rows, set aside or in other reports (--all)\n",
+                    count_text((int64_t)(table->rows.len - first)).at);
     if (table->rows.len && table_get(table, table->rows.at[0], "nested").integer && !by_input)
         text_put(&table->footer, "these rows contain each other, so their shares add up to more than 100%\n");
     table_replace_rows(table, &rows);

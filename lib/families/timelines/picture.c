@@ -169,8 +169,8 @@ static void paint_title(struct painter *painter, struct span inputs)
     name_shorten(&painter->text, text_span(&painter->name), LABEL_WIDTH);
     text_put(&painter->text, ": ");
     add_time(&painter->text, totals->span);
-    text_printf(&painter->text, " by the clock; %zu of %zu tasks\ncritical path (*) ", painter->candidates.len,
-                totals->tasks);
+    text_printf(&painter->text, " by the clock; %s of %s tasks\ncritical path (*) ",
+                count_text((int64_t)painter->candidates.len).at, count_text((int64_t)totals->tasks).at);
     add_time(&painter->text, totals->path);
     text_printf(&painter->text, "; an arrow leads to the task that waits%s\n ",
                 has_dashes ? "; dashed: through others" : "");
