@@ -160,6 +160,15 @@ TEST(a_comparison_follows_the_filters)
     assert_row(view("diff old.folded --to new.folded --view=tree"), "name|old|new", "main > walk", "35|65");
 }
 
+TEST(a_small_change_is_within_sampling_error)
+{
+    put("old.folded", "main;a 600\nmain;b 400\n");
+    put("new.folded", "main;a 610\nmain;b 600\n");
+    const char *text = output("profkit diff old.folded new.folded");
+    assert_has(text, "chance   a\n");
+    assert_lacks(text, "chance   b\n");
+}
+
 TEST(the_page_has_its_tabs)
 {
     put("in.txt", RECORDING);

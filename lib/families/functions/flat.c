@@ -65,7 +65,8 @@ static const struct column columns[] = {
      .shown = "name self self_percent cumulative calls unit samples functions " column,                                \
      .screen = "self self_percent functions name", .sort = "self,name", .rule = {.name = (column), .value = "self"}}
 
-#define NO_THREADS "the profile does not tell threads apart; perf, simpleperf and Callgrind with --separate-threads=yes do"
+#define NO_THREADS "no threads are known; record with perf, simpleperf or Callgrind's --separate-threads=yes, and " \
+                   "import again a run that an earlier release stored"
 
 static const struct grouping groupings[] = {
     {.from = UNDER_BASIS(FUNCTIONS),

@@ -2,11 +2,16 @@
 #include "families/functions/functions.h"
 #include "table/figures.h"
 
-/* A derived event has no metric of its name, and is never one of stacks. */
-bool query_is_of_stacks(const struct query *query)
+/* 0 for a derived event, which is never one of stacks. */
+static uint32_t metric_of(const struct query *query)
 {
     struct metric key = {.name = query->basis.metric, .content = CONTENT_PROFILE};
-    return metric_is_measured(query->facts, set_find(&query->facts->metrics, &key));
+    return set_find(&query->facts->metrics, &key);
+}
+
+bool query_is_of_stacks(const struct query *query)
+{
+    return metric_is_measured(query->facts, metric_of(query));
 }
 
 bool facts_have_callers(const struct facts *facts)
@@ -131,8 +136,17 @@ void explain_estimates(const struct query *query, pk_table *table)
 
 double query_samples(const struct query *query)
 {
-    bool is_sampled = (facts_input_flags(query->facts, CONTENT_PROFILE) & INPUT_HISTOGRAM) || query_is_of_stacks(query);
-    return is_sampled && query->basis.tick != UNKNOWN ? (double)query->basis.total / (double)query->basis.tick : 0;
+    struct measured_stacks measured = facts_measured_stacks(query->facts);
+    uint32_t metric = metric_of(query);
+    double samples = 0;
+    if (query->basis.tick == UNKNOWN)
+        return 0;
+    if (facts_input_flags(query->facts, CONTENT_PROFILE) & INPUT_HISTOGRAM)
+        return (double)query->basis.total / (double)query->basis.tick;
+    FOR_IDS (id, measured.costs)
+        if (measured.costs.at[id].metric == metric)
+            samples += (double)amount_or_zero(measured.costs.at[id].samples);
+    return samples;
 }
 
 struct cell cost_cell(const struct query *query, int64_t amount)
