@@ -80,7 +80,7 @@ static struct row *add_idle_row(pk_table *table, const pk_table *from, const str
     table_set(table, row, "unit", cell_text(span_of(table->unit)));
     table_set(table, row, "self", cell_integer(0));
     table_set(table, row, "self_percent", cell_real(0));
-    return row;
+    return table->arena.failed ? NULL : row;
 }
 
 typedef VEC(struct cell) cell_vec;

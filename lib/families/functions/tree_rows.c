@@ -212,7 +212,7 @@ static pk_error *add_rows(const struct tree *tree)
         TRY_ALLOC(row);
         fill_row(tree, frame, &at, row);
     }
-    return NULL;
+    return table_check(table);
 }
 
 pk_error *tree_fill(struct query *query)
