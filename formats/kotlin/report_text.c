@@ -13,7 +13,8 @@ struct text_reader {
 bool report_text_recognise(struct span text)
 {
     text = peek_opening(text);
-    return span_find(text, "Gradle start parameters:\n") || span_find(text, "|% of Kotlin time|") ||
+    return (span_find(text, "Gradle start parameters:") && span_find(text, " tasks = [")) ||
+           span_find(text, "|% of Kotlin time|") ||
            (span_find(text, "' finished in ") && span_find(text, " Total Gradle task time: "));
 }
 
@@ -50,6 +51,7 @@ static bool take_task(struct text_reader *reader, struct span line)
 {
     static const char finished[] = "' finished in ", skipped[] = "' was skipped: ";
     struct builder *builder = reader->report.reading->builder;
+    span_take(&line, "> "); /* a quote stays in front of this word, as it could be Gradle's own header */
     if (!span_take(&line, "Task '"))
         return false;
     const char *timed = span_find_last(line, finished), *end = timed ? timed : span_find(line, skipped);

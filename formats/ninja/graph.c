@@ -7,8 +7,10 @@
 
 bool ninja_graph_recognise(struct span text)
 {
-    text = peek_opening(text);
-    return span_find(text, OPENING "\n") || span_find(text, OPENING "\r");
+    const char *opening = span_find(peek_opening(text), OPENING);
+    struct span rest =
+        span_trim_start(span_between(opening ? opening + strlen(OPENING) : span_end(text), span_end(text)));
+    return span_starts(rest, "\n") || span_starts(rest, "\r");
 }
 
 /* "0x55cb392679a0", and on Windows the same without the 0x. */
