@@ -117,3 +117,44 @@ TEST(a_directory_with_traces_keeps_its_view)
 {
     assert_string_equal(output("profkit $SAMPLES/ninja --csv"), output("profkit passes $SAMPLES/ninja --csv"));
 }
+
+#define STORE_UTIL "CMakeFiles/store.dir/src/util.c"
+
+static pk_table *compilers_of(const char *inputs)
+{
+    return view("build %s --name=ExecuteCompiler --sort=path", inputs);
+}
+
+TEST(each_step_has_its_own_trace)
+{
+    pk_table *tree = view("build $SAMPLES/ninja");
+    assert_near(sum(tree, "self_ms"), 26742, 1e-3);
+    assert_string_equal(notes(), "");
+    assert_int_equal(occurrences(rows(compilers_of("$SAMPLES/ninja"), "path"), ".c.o > ExecuteCompiler\n"), 6);
+    assert_string_equal(row(tree, "path|total_ms", STORE_UTIL ".o > ExecuteCompiler"),
+                        row(compilers_of("$SAMPLES/ninja/" STORE_UTIL ".json"), "name|total_ms", "ExecuteCompiler"));
+    import("$SAMPLES/ninja");
+    assert_rows(view("build @1"), NULL, rows(tree, NULL));
+}
+
+TEST(a_copied_log_finds_its_traces)
+{
+    output("cp $SAMPLES/ninja/.ninja_log saved.log");
+    assert_rows(compilers_of("saved.log $SAMPLES/ninja/CMakeFiles"), NULL, rows(compilers_of("$SAMPLES/ninja"), NULL));
+}
+
+TEST(stale_traces_and_probes_are_left_out)
+{
+    output("cp -R $SAMPLES/ninja out && mkdir out/CMakeFiles/CompilerIdC");
+    char *trace = slurp("out/" STORE_UTIL ".json", NULL);
+    put("out/CMakeFiles/CompilerIdC/CMakeCCompilerId.json", trace);
+    put("out/CMakeFiles/old.c.json", trace);
+    put("out/" STORE_UTIL ".json", replace(trace, "\"beginningOfTime\":1798318", "\"beginningOfTime\":1798317"));
+    put("out/.ninja_log", replace(slurp("out/.ninja_log", NULL), "5333\t7711\t", "7710\t7711\t"));
+    char *paths = rows(compilers_of("out"), "path");
+    assert_int_equal(occurrences(paths, "ExecuteCompiler"), 4);
+    assert_lacks(paths, STORE_UTIL);
+    assert_lacks(paths, "main.c");
+    assert_has(notes(), "2 steps have only a stale one");
+    assert_near(sum(view("build out"), "self_ms"), 26742 - 2377, 1e-3);
+}

@@ -1,6 +1,6 @@
 /* One tree from task to phase to pass. Reports and logs join where they name the same task. */
 #include "families/builds/joiner.h"
-#include "families/builds/trace_tree.h"
+#include "model/traces.h"
 
 /* What lies directly under a branch. */
 struct below {
@@ -20,7 +20,7 @@ static text_id choose_loose_report(const struct facts *facts)
     return 0;
 }
 
-static uint32_t default_task(struct joiner *joiner)
+uint32_t default_task(struct joiner *joiner)
 {
     text_id name = joiner->sources.tasks[0];
     return name ? tree_branch(joiner->deriving, &joiner->branches, (struct branch){.kind = joiner->task, .name = name})
@@ -147,18 +147,6 @@ static void settle_tasks(struct joiner *joiner, struct below *below)
              "no '> Task' lines, say whose it is with --task PATH");
 }
 
-static pk_error *add_traces(struct joiner *joiner)
-{
-    const struct facts *facts = joiner->deriving->facts;
-    AUTO(vec_free) id_vec traces = {0};
-    FOR_IDS (id, facts_traces(facts))
-        TRY_ALLOC(vec_push(&traces, id));
-    if (traces.len)
-        trace_tree_add(joiner->deriving, &joiner->branches, default_task(joiner), traces.at, traces.len,
-                       trace_tree_least(facts));
-    return NULL;
-}
-
 static pk_error *join(struct joiner *joiner, struct arena *arena)
 {
     const struct deriving *deriving = joiner->deriving;
@@ -170,7 +158,7 @@ static pk_error *join(struct joiner *joiner, struct arena *arena)
     joiner->in_phase = arena_array(arena, facts->nodes.len, bool);
     TRY_ALLOC(!arena->failed && vec_extend(&joiner->branches, 1));
     join_nodes(joiner);
-    TRY(add_traces(joiner));
+    TRY(join_traces(joiner));
     struct below *below = arena_array(arena, joiner->branches.len, struct below);
     TRY_ALLOC(below);
     settle_tasks(joiner, below);

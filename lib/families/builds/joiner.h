@@ -14,6 +14,12 @@ struct joiner {
     text_id loose_report; /* the report whose passes may stand outside any phase */
 };
 
+/* The branch of --task, for what stands under no task; or 0, the root. */
+uint32_t default_task(struct joiner *joiner);
+
+/* After the nodes: adds each trace under its Ninja step or, without a Ninja log, all of them as one. */
+pk_error *join_traces(struct joiner *joiner);
+
 /* The kind of the row for the time before the first task. */
 #define STARTUP_KIND "startup"
 
