@@ -20,9 +20,11 @@ struct dag {
     uint32_t *unmet;  /* by vertex: how many of its predecessors are not in the order */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `next` is being declared */
 #define FOR_SUCCESSORS(next, dag, vertex)                                                                              \
     for (const uint32_t *next = (dag)->successors + (dag)->first[vertex];                                              \
          (next) != (dag)->successors + (dag)->first[(vertex) + 1]; (next)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Every vertex of the edges is below `count`. The arrays come from the arena; false means out of memory. */
 bool dag_build(struct dag *dag, uint32_t count, const precedence_vec *edges, struct arena *arena);

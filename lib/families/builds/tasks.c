@@ -27,7 +27,7 @@ static const struct column columns[] = {
 };
 
 #define GROUP(column)                                                                                                  \
-    {.key = column,                                                                                                    \
+    {.key = (column),                                                                                                  \
      .from = "(SELECT run, min(id) id, " column ", " column " name, sum(duration) duration, count(*) tasks FROM task " \
           "GROUP BY run, " column ") r" WITH_BASIS,                                                                    \
      .shown = column " tasks duration_ms percent", .extra = "name", .screen = "duration_ms percent tasks name",        \

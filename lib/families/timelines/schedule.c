@@ -21,7 +21,7 @@ static pk_error *sort_out_rows(const struct schedule *schedule, rows_by_input *r
 {
     const struct facts *facts = schedule->facts;
     struct fact_rows starts = facts_rows(facts, &task_start_table), edges = facts_rows(facts, &dependency_table);
-    TRY_ALLOC(vec_extend(rows, facts->inputs.len));
+    TRY_ALLOC(vec_extend(rows, facts->inputs.len) && rows->at);
     FOR_IDS (id, starts) {
         uint32_t node = ((const struct task_start *)starts.at)[id].node;
         TRY_ALLOC(vec_push(&rows->at[facts->nodes.at[node].input].starts, id));

@@ -39,9 +39,11 @@ struct schedule {
     struct arena arena;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `build` is being declared */
 #define FOR_BUILDS(build, schedule)                                                                                    \
     for (const struct scheduled_build *build = (schedule)->builds.at;                                                  \
          (build) != (schedule)->builds.at + (schedule)->builds.len; (build)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The schedule starts as zero. */
 pk_error *schedule_work_out(const struct facts *facts, struct schedule *schedule);
