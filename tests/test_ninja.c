@@ -116,6 +116,10 @@ TEST(a_directory_gives_its_log_and_graph_but_no_inner_build)
 TEST(a_directory_with_traces_keeps_its_view)
 {
     assert_string_equal(output("profkit $SAMPLES/ninja --csv"), output("profkit passes $SAMPLES/ninja --csv"));
+    import("$SAMPLES/ninja --label=main");
+    assert_rows(view("natural @main"), NULL, rows(view("passes $SAMPLES/ninja"), NULL));
+    assert_has(output("profkit diff @main $SAMPLES/ninja"), "passes, total; the same total");
+    assert_near(sum(view("timeline @main"), "duration_ms"), 26742, 0);
 }
 
 #define STORE_UTIL "CMakeFiles/store.dir/src/util.c"

@@ -85,7 +85,8 @@ static pk_error *head(struct query *query)
     }
     FOR_ROWS (row, query->table)
         if (query->grouping->key && !cell_span(table_get(query->table, row, "name")).len)
-            table_set(query->table, row, "name", cell_text(span_of("[ran]")));
+            table_set(query->table, row, "name",
+                      cell_text(span_of(strcmp(query->grouping->key, "outcome") == 0 ? "[ran]" : "[no project]")));
     return NULL;
 }
 
