@@ -119,6 +119,7 @@ TEST(a_directory_with_traces_keeps_its_view)
     import("$SAMPLES/ninja --label=main");
     assert_rows(view("natural @main"), NULL, rows(view("passes $SAMPLES/ninja"), NULL));
     assert_has(output("profkit diff @main $SAMPLES/ninja"), "passes, total; the same total");
+    assert_has(output("profkit history"), "passes through the runs");
     assert_near(sum(view("timeline @main"), "duration_ms"), 26742, 0);
 }
 
