@@ -90,6 +90,7 @@ struct reader {
     pk_error *(*finish)(struct reading *reading);
     void (*drop)(void *kept);
 
+    unsigned never_gives; /* contents that its formats have only in the files of another reader */
     bool is_searched_for; /* a companion that a directory's search takes too */
 };
 

@@ -196,4 +196,5 @@ const struct reader log_reader = {.formats = FORMAT_BIT(FORMAT_PHASES) | FORMAT_
                                              FORMAT_BIT(FORMAT_SANITIZER) | FORMAT_BIT(FORMAT_GPROF) |
                                              FORMAT_BIT(FORMAT_KOTLIN_REPORT) | FORMAT_BIT(FORMAT_RUSTC),
                                   .bid = log_bid,
-                                  .read = log_read};
+                                  .read = log_read,
+                                  .never_gives = CONTENT_TASKS | CONTENT_TIMELINE};

@@ -76,7 +76,7 @@ static void check_tasks(const struct pairing *pairing, const char **undecided)
     enum side smaller = fewest[OLD] < fewest[NEW] ? OLD : NEW;
     size_t largest = most[OLD] > most[NEW] ? most[OLD] : most[NEW];
     struct text *heading = &pairing->table->heading;
-    if (fewest[smaller] == largest)
+    if (pairing->lacks_tasks || fewest[smaller] == largest)
         return;
     bool is_unlike = 10 * fewest[smaller] <= 9 * largest;
     text_put(heading, is_unlike ? "unlike sides: " : "");

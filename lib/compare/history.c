@@ -171,8 +171,16 @@ static pk_error *choose_view(struct points *points)
 {
     const struct catalog *catalog = points->store->catalog;
     const pk_options *options = points->options;
-    unsigned latest = points->runs.len ? points->runs.at[points->runs.len - 1].contents : 0;
-    return view_find(catalog, options->view ? options->view : compared_view(catalog, latest), options->by,
+    int64_t latest = points->runs.len ? points->runs.at[points->runs.len - 1].id : 0;
+    AUTO(db_finalize) sqlite3_stmt *input = NULL;
+    unsigned contents = 0;
+    pk_error *error =
+        db_prepare(points->store->db, &input, "SELECT family FROM input WHERE run = %lld AND NOT flags & %d",
+                   (long long)latest, INPUT_LAST_RESORT);
+    while (db_next(input, &error))
+        contents |= db_id(input, 0);
+    TRY(error);
+    return view_find(catalog, options->view ? options->view : compared_view(catalog, contents), options->by,
                      &points->choice);
 }
 

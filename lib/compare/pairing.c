@@ -141,7 +141,8 @@ static pk_error *find_place(struct pairing *pairing, const struct query *query, 
 static pk_error *count_tasks(struct pairing *pairing, const struct query *query, enum side side)
 {
     size_t count = 0;
-    if (query->view->comparison.tasks_run && (query->facts->contents & CONTENT_TASKS))
+    pairing->lacks_tasks |= !query->view->comparison.tasks_run || !(query->facts->contents & CONTENT_TASKS);
+    if (!pairing->lacks_tasks)
         TRY(query->view->comparison.tasks_run(query->facts, &count));
     if (!pairing->sides[side].given || count < pairing->fewest_tasks[side])
         pairing->fewest_tasks[side] = count;

@@ -41,6 +41,7 @@ struct pairing {
     VEC(double) wholes[SIDES], scratch[SIDES]; /* by repetition */
     double tick, samples[SIDES];
     size_t fewest_tasks[SIDES], most_tasks[SIDES]; /* that ran in one profile */
+    bool lacks_tasks;                              /* some profile does not tell of any */
     bool unmeasured;
     text_id metric;
 };

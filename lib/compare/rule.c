@@ -151,7 +151,8 @@ pk_error *comparable_fetch(struct comparable *run, pk_profile *profile, const ch
 {
     struct query *query = &run->query;
     run->options = *options;
-    TRY(query_start(query, profile, view ? view : compared_view(profile->catalog, profile_facts(profile)->contents),
+    TRY(query_start(query, profile,
+                    view ? view : compared_view(profile->catalog, facts_leading_contents(profile_facts(profile))),
                     &run->options));
     struct view_choice choice = {.family = query->family, .view = query->view, .grouping = query->grouping};
     TRY(rule_start(&run->rule, profile->catalog, choice, query->facts, options));

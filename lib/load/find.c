@@ -89,6 +89,26 @@ static pk_error *search_tree(struct load *load, const char *path)
     return load_directory(load, path, path, 0);
 }
 
+static bool is_last_resort(const struct facts *facts, size_t input)
+{
+    for (const struct format *format = formats; format < formats + FORMATS; format++)
+        if (span_is(facts_text(facts, facts->inputs.at[input].format), format->name))
+            return format->is_last_resort;
+    return false;
+}
+
+/* So that a directory's stored run has the directory's own view. */
+static void mark_last_resorts(struct load *load, size_t first_input)
+{
+    const struct facts *facts = load_facts(load);
+    size_t count = 0;
+    for (size_t input = first_input; input < facts->inputs.len; input++)
+        count += is_last_resort(facts, input);
+    for (size_t input = first_input; input < facts->inputs.len && count < facts->inputs.len - first_input; input++)
+        if (is_last_resort(facts, input))
+            builder_describe(&load->profile->builder, (uint32_t)input, (struct input){.flags = INPUT_LAST_RESORT});
+}
+
 pk_error *load_path(struct load *load, const char *path)
 {
     size_t first_input = load_facts(load)->inputs.len;
@@ -100,6 +120,7 @@ pk_error *load_path(struct load *load, const char *path)
     }
     load->hint = NULL;
     TRY(load->requirement.picks_view ? search_in_turns(load, path, search_tree) : search_tree(load, path));
+    mark_last_resorts(load, first_input);
     unread_finish(&load->unread, &load->profile->builder, (uint32_t)first_input, load->options);
     TRY(place_inputs(load, first_input, span_of(path)));
     if (contents_since(load, first_input) & load->requirement.contents)

@@ -182,7 +182,7 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
     bool forced = load->options->format && (finding == NAMED || (finding == IN_DIRECTORY && is_clean_run));
     enum bid bid = best_bid(&peek, forced ? load->formats : ~0U, &chosen);
     const struct reader *reader = readers[chosen];
-    unsigned useful = reader->formats & load->formats & formats_of(load->requirement.contents);
+    unsigned useful = reader->formats & load->formats & formats_of(load->requirement.contents & ~reader->never_gives);
     if (!peek.bytes.len && bid != BID_CERTAIN && !(forced && is_clean_run))
         return finding == NAMED ? skip_empty(load, source) : pass_over(load, source, UNREAD_EMPTY, finding);
     bool must_be_named = reader->is_companion && !(reader->is_searched_for && finding == IN_DIRECTORY);

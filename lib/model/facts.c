@@ -52,6 +52,14 @@ pk_error *facts_metrics(const struct facts *facts, unsigned contents, id_vec *me
     return NULL;
 }
 
+unsigned facts_leading_contents(const struct facts *facts)
+{
+    unsigned contents = 0;
+    FOR_IDS (id, facts->inputs)
+        contents |= facts->inputs.at[id].flags & INPUT_LAST_RESORT ? 0 : facts->inputs.at[id].contents;
+    return contents ? contents : facts->contents;
+}
+
 const struct input *facts_first_input(const struct facts *facts, unsigned contents)
 {
     FOR_IDS (id, facts->inputs)

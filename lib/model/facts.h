@@ -15,6 +15,7 @@ enum input_flag {
     INPUT_CONTEXTS = 1 << 4,          /* its names may have contexts, such as f'2 */
     INPUT_HISTOGRAM = 1 << 5,         /* its time is a count of ticks in one binary, which is its subject */
     INPUT_NAMES_OUTPUTS = 1 << 13,    /* each task is named by the file that it makes, relative to the input */
+    INPUT_LAST_RESORT = 1 << 15,      /* a search found it beside others, which decide the natural view */
 };
 
 /* The account of what was measured: each way in which an input tells less than all. Gates ask nothing else. These share
@@ -285,6 +286,9 @@ uint32_t facts_gaps(const struct facts *facts, unsigned contents);
 
 /* The ids of the metrics that the inputs with these contents have totals of, in their order. */
 pk_error *facts_metrics(const struct facts *facts, unsigned contents, id_vec *metrics);
+
+/* The contents that decide the natural view. */
+unsigned facts_leading_contents(const struct facts *facts);
 
 /* The first input with these contents, or the blank one. */
 const struct input *facts_first_input(const struct facts *facts, unsigned contents);

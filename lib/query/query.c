@@ -11,8 +11,8 @@ pk_error *query_start(struct query *query, pk_profile *profile, const char *view
     struct view_choice choice;
     const struct facts *facts = profile_facts(profile);
     *query = (struct query){.profile = profile, .facts = facts, .options = options};
-    TRY(view_find(profile->catalog, view ? view : natural_view(profile->catalog, facts->contents), options->by,
-                  &choice));
+    TRY(view_find(profile->catalog, view ? view : natural_view(profile->catalog, facts_leading_contents(facts)),
+                  options->by, &choice));
     query->family = choice.family;
     query->view = choice.view;
     query->grouping = choice.grouping;

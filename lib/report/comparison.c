@@ -95,7 +95,7 @@ pk_error *pk_report_diff(pk_profile *const *before, size_t before_count, pk_prof
     if (!before_count || !after_count)
         return errorf(PK_ERROR_USAGE, "a comparison needs a profile on each side");
     const struct catalog *catalog = before[0]->catalog;
-    unsigned contents = profile_facts(before[0])->contents;
+    unsigned contents = facts_leading_contents(profile_facts(before[0]));
     struct view_choice choice;
     TRY(view_find(catalog, page.options.view ? page.options.view : compared_view(catalog, contents), page.options.by,
                   &choice));

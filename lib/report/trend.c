@@ -65,7 +65,8 @@ pk_error *page_add_trend(struct page *page, pk_profile *profile)
     pk_options options = page->options;
     int64_t run;
     TRY(find_shown_run(profile->catalog, &options, &run));
-    options.view = options.view ? options.view : compared_view(profile->catalog, profile_facts(profile)->contents);
+    options.view =
+        options.view ? options.view : compared_view(profile->catalog, facts_leading_contents(profile_facts(profile)));
     TRY(add_history(page, profile->catalog, "totals", &options, run));
     page->quiet = true;
     TRY(name_costliest(page, profile, options.view, &names));

@@ -130,8 +130,8 @@ static pk_error *add_run(const struct store *store, const struct facts *facts, c
     TRY(db_run(store->db,
                "INSERT INTO run(label, time, writer, inputs, view, families, complete) "
                "VALUES (%Q, strftime('%%Y-%%m-%%dT%%H:%%M:%%SZ', 'now'), %Q, %Q, %Q, %u, %d)",
-               label, "profkit " PROFKIT_VERSION, names, natural_view(store->catalog, facts->contents), facts->contents,
-               facts_are_complete(facts)));
+               label, "profkit " PROFKIT_VERSION, names, natural_view(store->catalog, facts_leading_contents(facts)),
+               facts->contents, facts_are_complete(facts)));
     *id = sqlite3_last_insert_rowid(store->db);
     return NULL;
 }

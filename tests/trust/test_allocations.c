@@ -193,8 +193,9 @@ TEST(while_finding_and_unpacking)
 
 TEST(while_answering)
 {
-    static const char *const names[] = {"callgrind/contexts.out", "memcheck/report.txt", "time-trace/report.json",
-                                        "gradle/profile.html",    "klib/library.klib",   "massif/massif.out"};
+    static const char *const names[] = {"callgrind/contexts.out",    "memcheck/report.txt", "time-trace/report.json",
+                                        "gradle/profile.html",       "klib/library.klib",   "massif/massif.out",
+                                        "gradle-trace/trace-log.txt"};
     put("log", "> Task :app:link\n\tInline: 5 msec\nLowering: 12 msec\nLowering: 9 msec\n");
     put("walk.c", repeat("step();\n", 20));
     for (const struct question *question = questions; question < questions + question_count; question++) {
@@ -206,6 +207,19 @@ TEST(while_answering)
                 fail_in_turn((struct trial){{path_of(specimen_named(names[i]))}, question, WHILE_ASKING, PROFKIT, 1});
         if (!tried)
             fail_msg("question %d fits no input", (int)(question - questions));
+    }
+}
+
+/* The others use up the turns of these questions before a timeline is reached. */
+TEST(while_drawing_comparing_and_joining_a_timeline)
+{
+    const char *trace = path_of(specimen_named("gradle-trace/trace-log.txt"));
+    const char *steps = format("%s/ninja", getenv("SAMPLES"));
+    for (const struct question *question = questions; question < questions + question_count; question++) {
+        if (question->kind == ASK_GRAPH || question->kind == ASK_DIFF)
+            assert_true(fail_in_turn((struct trial){{trace}, question, WHILE_ASKING, PROFKIT, 1}));
+        if (question->subject && strcmp(question->subject, "build") == 0)
+            assert_true(fail_in_turn((struct trial){{steps}, question, WHILE_ASKING, PROFKIT, 1}));
     }
 }
 

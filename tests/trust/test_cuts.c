@@ -27,7 +27,7 @@ TEST(formats_that_show_every_cut)
 {
     for (struct span names = span_of("callgrind/contexts.out llvm/timers.json gcc/report.txt memcheck/report.txt "
                                      "memcheck-xml/report.xml time-trace/report.json gradle/profile.html "
-                                     "klib/library.klib perf/simpleperf.data ninja-graph/graph.dot "
+                                     "klib/library.klib perf/simpleperf.data "
                                      "gradle-trace/trace-log.txt kotlin-report/report.json"),
                      name;
          (name = span_word(&names)).len;)
@@ -112,6 +112,18 @@ static bool at_a_line_end(const struct specimen *specimen, struct span kept, con
 TEST(a_ninja_log_hides_a_cut_between_lines)
 {
     cut_named("ninja/names.ninja_log", at_a_line_end);
+}
+
+static bool is_empty(const struct specimen *specimen, struct span kept, const char *rows)
+{
+    (void)specimen, (void)rows;
+    return !kept.len;
+}
+
+/* An empty file beside others is skipped with a note. */
+TEST(a_ninja_graph_shows_every_cut)
+{
+    cut_named("ninja-graph/graph.dot", is_empty);
 }
 
 TEST(kotlin_reports_in_text_keep_to_whole_lines)
