@@ -273,8 +273,8 @@ pk_error *binaries_find(struct binaries *binaries, const pk_options *options, co
 
 pk_error *binaries_add(struct binaries *binaries, struct source *source)
 {
-    TRY_ALLOC(
-        vec_reserve(&binaries->named, binaries->named.len + 1)); /* NOLINT(bugprone-sizeof-expression): pointers */
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
+    TRY_ALLOC(vec_reserve(&binaries->named, binaries->named.len + 1));
     TRY(binary_open(source, &binaries->named.at[binaries->named.len]));
     binaries->named.len++;
     return NULL;
