@@ -55,7 +55,8 @@ static void print_overview(FILE *stream)
 {
     char formats[WORDS_SIZE];
     fprintf(stream,
-            "%s\n  profkit phases build.log --csv\n  profkit flat gmon.out lib.so\n  profkit graph | dot -Tpng > "
+            "%s\n  profkit perf.data\n  profkit phases build.log --csv\n  profkit flat gmon.out lib.so\n  profkit "
+            "graph | dot -Tpng > "
             "graph.png\n\n"
             "usage: profkit COMMAND [INPUT...] [OPTION...]\n       profkit INPUT...    the view that suits the "
             "input\n\nCommands:\n",
