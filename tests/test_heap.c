@@ -196,4 +196,6 @@ TEST(a_damaged_dhat_file_is_refused)
         put("in", replace(sound, faults[i][0], faults[i][1]));
         assert_has(refusal(PK_ERROR_INPUT, "flat in"), faults[i][2]);
     }
+    put("in", repeat(sound, 2));
+    assert_has(refusal(PK_ERROR_INPUT, "flat in"), "files joined");
 }

@@ -4,6 +4,8 @@
 #include "formats/json.h"
 #include "io/lines.h"
 
+#define SIGNATURE "\"dhatFileVersion\""
+
 enum figure { BYTES, BLOCKS, BYTES_AT_PEAK, BYTES_AT_END, FIGURES };
 static const char *const figure_keys[FIGURES] = {"tb", "tbk", "gb", "eb"};
 
@@ -142,16 +144,27 @@ static void add_points(struct dhat *dhat)
     }
 }
 
+static size_t count_signatures(struct span text)
+{
+    size_t count = 0;
+    for (const char *found; text.len && (found = span_find(text, SIGNATURE)); count++)
+        text = span_between(found + 1, span_end(text));
+    return count;
+}
+
 /* Valgrind writes many short lines, which a log may have stamped or coloured. */
 static pk_error *read_as_lines(struct json *json, struct reading *reading)
 {
     AUTO(lines_free) struct lines lines = {.source = reading->source, .strip_prefixes = true, .pasted = true};
     struct span block;
+    size_t runs = 0;
     do {
         TRY(lines_block(&lines, &block));
+        if ((runs += count_signatures(block)) > 1)
+            return errorf(PK_ERROR_INPUT, "%s: it is several of DHAT's files joined; name each of them", reading->path);
         const char *start = json->offset ? block.at : block.len ? json_find_start(block) : NULL;
         TRY_ALLOC(!start || !block.len || json_feed(json, span_between(start, span_end(block) - lines.unterminated)));
-    } while (block.len && !json->fault && !json->finished && !builder_failed(reading->builder));
+    } while (block.len && !json->fault && !builder_failed(reading->builder));
     return NULL;
 }
 
@@ -184,13 +197,13 @@ static pk_error *dhat_read(struct reading *reading)
     return error_at(builder_check(builder), "%s", reading->path);
 }
 
-/* A tool that sorts the keys leaves this one among the first. */
+/* The signature is the first key, unless a tool has reordered them. */
 static enum bid dhat_bid(const struct peek *peek)
 {
-    const char *key = span_find(peek->text, "\"dhatFileVersion\"");
-    return key && span_find(span_between(peek->text.at, key), "{") && !span_find(span_between(peek->text.at, key), "}")
-               ? BID_CERTAIN
-               : BID_NONE;
+    const char *start = json_find_start(peek->text), *key = span_find(peek->text, SIGNATURE);
+    if (start && key && key > start && !span_find(span_between(start, key), "}"))
+        return BID_CERTAIN;
+    return start == peek->text.at && (key || span_find(peek->text, "\"tbk\"")) ? BID_LIKELY : BID_NONE;
 }
 
 const struct reader dhat_reader = {.formats = FORMAT_BIT(FORMAT_DHAT), .bid = dhat_bid, .read = dhat_read};
