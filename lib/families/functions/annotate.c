@@ -57,7 +57,7 @@ static void add_text(struct annotator *annotator, struct row *row, struct span l
 {
     AUTO(text_free) struct text text = {0};
     pk_table *table = annotator->query->table;
-    line = span_trim_end((struct span){line.at, line.len < LONGEST_SHOWN ? line.len : LONGEST_SHOWN});
+    line = span_trim_end((struct span){.at = line.at, .len = line.len < LONGEST_SHOWN ? line.len : LONGEST_SHOWN});
     for (size_t i = 0; i < line.len; i++)
         if (line.at[i] == '\t' && annotator->query->options->screen)
             text_spaces(&text, 4 - text.len % 4);
@@ -97,7 +97,7 @@ static pk_error *read_source(struct annotator *annotator, const char *path, size
     TRY(source_open_path(path, annotator->query->options, &source));
     AUTO(lines_free) struct lines lines = {.source = source};
     size_t picked = *next;
-    for (struct span block = {"", 1}; block.len && picked < end;) {
+    for (struct span block = {.at = "", .len = 1}; block.len && picked < end;) {
         TRY(lines_block(&lines, &block));
         for (struct span rest = block; rest.len && picked < end;) {
             struct span line = lines_take(&lines, &rest);

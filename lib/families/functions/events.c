@@ -47,12 +47,12 @@ int64_t event_weighted_amount(const struct event *event, const amounts *table, u
 
 int64_t *event_amounts(const struct event *event, row_costs costs, size_t count, struct arena *arena)
 {
-    int64_t *sums = arena_array(arena, count, int64_t);
-    for (size_t id = 1; sums && id < costs.len; id++)
+    int64_t *totals = arena_array(arena, count, int64_t);
+    for (size_t id = 1; totals && id < costs.len; id++)
         for (const struct event_term *term = event->terms; term != event->terms + event->term_count; term++)
             if (term->metric == costs.at[id].metric)
-                sums[costs.at[id].row] = add_term(sums[costs.at[id].row], term, costs.at[id].total);
-    return sums;
+                totals[costs.at[id].row] = add_term(totals[costs.at[id].row], term, costs.at[id].total);
+    return totals;
 }
 
 static bool is_of_profile(const struct facts *facts, const struct whole *whole)

@@ -181,8 +181,11 @@ void explain_line_estimates(const struct query *query, const char *calls)
         if (span_among(span_of(table->columns.at[i].name), "self self_percent"))
             table->columns.at[i].flags |= COLUMN_ESTIMATE;
     if (of_hidden)
-        text_put(&table->footer, "~ an estimate: where the profile does not say which line led to hidden code, as "
-                                 "for inlined code, it is charged to the line before it in the machine code\n");
+        text_put(&table->footer, facts_call_details(query->facts).sites.len > 1
+                                     ? "~ an estimate: where the profile does not say which line led to hidden code, "
+                                       "as for inlined code, it is charged to the line before it in the machine code\n"
+                                     : "~ the profile does not say which line made a call, so hidden code is charged "
+                                       "to its caller's first line\n");
     if (of_calls)
         text_put(&table->footer, of_hidden ? "~ for calls inside a recursion, an upper bound\n"
                                            : "~ an estimate; for calls inside a recursion, an upper bound\n");
