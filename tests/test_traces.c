@@ -159,6 +159,14 @@ TEST(the_tree_follows_a_trace_down_to_its_details)
     assert_has(output("profkit export --to folded out"), "ExecuteCompiler;Frontend;inc/big.h;");
 }
 
+TEST(traces_of_different_sources_are_no_repetitions)
+{
+    put("a", trace_json("a.cc", 1000, ""));
+    put("b", trace_json("b.cc", 1000, ""));
+    put("slow", trace_json("b.cc", 3000, ""));
+    assert_row(view("diff a b --to a slow"), "name|old|new", "[total]", "2|4");
+}
+
 TEST(a_damaged_trace_in_a_directory_is_named)
 {
     put_build();

@@ -169,7 +169,7 @@ static uint32_t add_facts(struct parser *parser)
     struct trace trace = trace_measure(events);
     trace.input = reading_input(reading, FORMAT_TIME_TRACE, MICROSECOND);
     trace.start = parser->beginning;
-    if (strings_find(&events->type_names, span_of("Frontend"))) /* a linker's modules are not its source */
+    if (strings_find(&events->type_names, span_of("ExecuteCompiler"))) /* a linker's modules are not its source */
         builder_describe(reading->builder, trace.input, (struct input){.subject = parser->module});
     timers_whole(reading->builder, trace.input, events->report, trace.length);
     trace_add_totals(events, timers_keep_files(reading) ? trace.input : 0);

@@ -53,10 +53,12 @@ static int64_t sort_events(struct trace_events *trace)
     return amount_max(end - start, 0);
 }
 
-/* An event's ends are each cut to a microsecond, and a total only once. */
+/* An event's ends are each cut to a microsecond, and a total only once. A wrapper that its total left out ran on into
+ * an include, so its length is no better a figure. */
 static bool exceeds_total(const struct event_type *type, struct coverage coverage)
 {
-    return type->stated.total == UNKNOWN || coverage.time - coverage.outermost * MICROSECOND > type->stated.total;
+    return type->stated.total == UNKNOWN ||
+           (type->role != ROLE_WRAPPER && coverage.time - coverage.outermost * MICROSECOND > type->stated.total);
 }
 
 struct trace trace_measure(struct trace_events *trace)

@@ -133,7 +133,8 @@ static pk_error *check_metric(const struct totals *totals, const struct time_met
     return NULL;
 }
 
-/* The rows of clang's trace, of its own report from version 20, and of GCC's phases, that divide a compile in two. */
+/* The rows of clang's trace, of its own report in recent versions, and of GCC's phases, that divide a compile in two.
+ */
 static int64_t *end_of(struct file_sum *file, const struct item *item, struct span name)
 {
     if (span_is(name, "Frontend") || span_is(name, "Front end") || span_is(name, "LLVM IR generation") ||

@@ -163,10 +163,17 @@ static bool is_always_inlined(struct advisor *advisor, struct span name)
            (span_is(last, "operator[]") && !span_find(brief, "map"));
 }
 
+/* A brief name keeps the arguments of an operator. */
+static const char *without_arguments(struct advisor *advisor, struct span name)
+{
+    struct span rest = span_of(advisor_brief_name(advisor, name)), brief = span_until(&rest, '<');
+    return advisor_text(advisor, "%.*s", SPAN_SHOWN(brief));
+}
+
 /* Text such as folded stacks can name inlined functions without saying so. A count of calls proves a real one. */
 static pk_error *find_unoptimised(struct advisor *advisor)
 {
-    enum { LEAST_FUNCTIONS = 3, LEAST_PERCENT = 3 };
+    enum { LEAST_FUNCTIONS = 3 };
     const struct facts *facts = advisor->facts;
     bool marks_inlining = span_is(facts_text(facts, facts_first_input(facts, CONTENT_PROFILE)->format), "perf");
     const struct query *rows;
@@ -176,13 +183,13 @@ static pk_error *find_unoptimised(struct advisor *advisor)
     if (!rows)
         return NULL;
     FOR_ROWS (row, rows->table)
-        if ((marks_inlining || row_number(rows, row, "calls") > 0) &&
+        if ((marks_inlining || row_number(rows, row, "calls") > 0) && !path_is_system(row_text(rows, row, "object")) &&
             is_always_inlined(advisor, row_text(rows, row, "name"))) {
             share += row_number(rows, row, "self_percent");
             count++;
             costliest = row_with_more(rows, costliest, row, "self_percent");
         }
-    if (count < LEAST_FUNCTIONS || share < LEAST_PERCENT)
+    if (count < LEAST_FUNCTIONS || share < 0.5)
         return NULL;
     struct span object = row_text(rows, costliest, "object");
     FOR_ROWS (row, rows->table)
@@ -190,17 +197,19 @@ static pk_error *find_unoptimised(struct advisor *advisor)
             own += row_number(rows, row, "self_percent");
             with_callees = fmax(with_callees, row_number(rows, row, "inclusive_percent"));
         }
+    if (own <= 25)
+        return NULL;
     const char *binary = object.len ? span_base_name(object).at : "the program";
     advise(advisor,
            (struct finding){
                .subject = binary,
                .at_most_percent = fmax(own, with_callees),
-               .evidence = advisor_text(advisor,
-                                        "%s functions that any optimiser inlines, such as %s, take %s in "
-                                        "calls of their own, so %s was built without optimisation.",
-                                        advisor_count(advisor, count),
-                                        advisor_brief_name(advisor, row_text(rows, costliest, "name")),
-                                        advisor_percent(advisor, share), binary),
+               .evidence = advisor_text(
+                   advisor,
+                   "%s functions that any optimiser inlines, such as %s, take %s in calls of their own, so "
+                   "all or part of %s was built without optimisation.",
+                   advisor_count(advisor, count), without_arguments(advisor, row_text(rows, costliest, "name")),
+                   advisor_percent(advisor, share), binary),
                .advice = "Build with -O2 (CMake: -DCMAKE_BUILD_TYPE=RelWithDebInfo; Cargo: --release), and record "
                          "again before you change any code."});
     return NULL;
