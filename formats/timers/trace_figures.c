@@ -87,7 +87,7 @@ void trace_add_totals(struct trace_events *trace, uint32_t input)
 {
     struct builder *builder = trace->builder;
     AUTO(vec_free) VEC(struct coverage) covered = {0};
-    if (!builder_allocated(builder, vec_extend(&covered, trace->types.len)))
+    if (!builder_allocated(builder, vec_extend(&covered, trace->types.len) && covered.at))
         return;
     for (size_t i = 0; i < trace->events.len; i++)
         cover(&covered.at[trace->events.at[i].type], &trace->events.at[i]);

@@ -17,6 +17,7 @@ pk_error *advisor_rows(struct advisor *advisor, const struct rows_wanted *wanted
             return NULL;
         }
     struct fetched_rows *fetched = arena_array(&advisor->findings->arena, 1, struct fetched_rows);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     TRY_ALLOC(fetched && vec_push(&advisor->fetched, fetched));
     *fetched = (struct fetched_rows){.wanted = wanted, .options = options_unfiltered(advisor->options)};
     fetched->options.by = wanted->by;

@@ -36,7 +36,7 @@ static const struct column columns[] = {
 #define SHOWN "name count total_ms avg_ms max_ms min_ms times_ms"
 #define EXTRA "self_ms percent median_ms p95_ms stddev_ms root"
 #define GROUP(column)                                                                                                  \
-    {.key = column, .from = SCOPED_BY(column) " ORDER BY r.scope, r.id", .shown = column " " SHOWN, .extra = EXTRA,    \
+    {.key = (column), .from = SCOPED_BY(column) " ORDER BY r.scope, r.id", .shown = column " " SHOWN, .extra = EXTRA,  \
      .screen = "total_ms percent count avg_ms max_ms " column " name", .rule.name = column " name",                    \
      .rule.value = "total_ms"}
 

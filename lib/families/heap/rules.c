@@ -15,7 +15,9 @@ static pk_error *find_small_blocks(struct advisor *advisor)
     static const struct rows_wanted holders = {.view = "flat", .columns = "self self_percent"};
     const struct snapshot *peak = highest_run(advisor->facts).peak;
     const struct query *functions;
-    double extra = peak ? (double)peak->extra : 0, share = peak ? percent_of(extra, extra + (double)peak->heap) : 0;
+    if (!peak)
+        return NULL;
+    double extra = (double)peak->extra, share = percent_of(extra, extra + (double)peak->heap);
     if (extra < LEAST_BYTES || share <= 20)
         return NULL;
     TRY(advisor_rows(advisor, &holders, &functions));

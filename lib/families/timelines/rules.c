@@ -14,7 +14,7 @@ struct timed {
 };
 
 #define FOR_TASKS(task, timed)                                                                                         \
-    for (const struct scheduled_task *task = (timed)->build->tasks;                                                    \
+    for (const struct scheduled_task *(task) = (timed)->build->tasks;                                                  \
          (task) != (timed)->build->tasks + (timed)->totals.tasks; (task)++)
 
 static struct span node_name(const struct timed *timed, uint32_t node)
