@@ -224,7 +224,8 @@ static void advise(const struct comparison *comparison, const struct cell *total
     const pk_options *options = pairing->options;
     double apart = comparison->sums.len == 2 ? 100 * comparison->sums.at[1].one_sided / comparison->sums.at[1].all : 0,
            spread = 0;
-    if (apart >= 20 && pairing->view->comparison.if_unpaired && !options->inclusive)
+    if (apart >= 20 && pairing->view->comparison.if_unpaired && !options->inclusive &&
+        !pairing->grouping->rule.is_source)
         note(options, "%.0f%% %s", apart, pairing->view->comparison.if_unpaired);
     for (size_t side = OLD; side < SIDES; side++)
         if (cell_number(total[RANGES + 2 * side]) > 0)

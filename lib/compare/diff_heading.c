@@ -186,6 +186,8 @@ void diff_write_heading(const struct pairing *pairing, struct change total, bool
                 names_value ? pairing->value : "total");
     if (!span_among(unit, "ms seconds"))
         text_printf(heading, " %s", unit.at);
+    else if (pairing->options->metric)
+        text_printf(heading, " %s", pairing->options->metric);
     if (is_noise)
         text_printf(heading, "; no change of the total beyond %s", repeated ? "noise" : "sampling error");
     else if (total.old > 0 && total.new > 0 && (total.new >= 2 * total.old || total.old >= 2 * total.new))

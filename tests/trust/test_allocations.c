@@ -223,6 +223,16 @@ TEST(while_drawing_comparing_and_joining_a_timeline)
     }
 }
 
+TEST(while_explaining)
+{
+    static const struct question explain = {.kind = ASK_VIEW, .subject = "explain", .format = "csv", .settings = ""};
+    static const char *const paths[] = {
+        SOURCE_DIR "/samples/compile/trace.json", SOURCE_DIR "/samples/kotlin/build.log",
+        SOURCE_DIR "/samples/gradle/full-log.txt.gz", SOURCE_DIR "/samples/words/dhat.json"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        assert_true(fail_in_turn((struct trial){{paths[i]}, &explain, WHILE_ASKING, PROFKIT, 1}));
+}
+
 TEST(while_storing)
 {
     const char *path = path_of(specimen_named("callgrind/contexts.out"));
