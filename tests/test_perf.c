@@ -118,6 +118,15 @@ TEST(standard_input_gives_the_same_rows)
     assert_has(complaint(1, "cat perf.data | TMPDIR=absent profkit flat -"), "unpack it to a file first");
 }
 
+TEST(symbols_alone_give_the_figures_that_debug_information_does)
+{
+    need_tools("objcopy");
+    output("cp " PHOTOS " . && objcopy -I elf64-little --strip-debug $SAMPLES/perf/photos photos");
+    const pk_table *by_symbols = view("flat perf.data");
+    assert_lacks(rows(by_symbols, "name"), "weight");
+    assert_rows(by_symbols, "name|self|inclusive", rows(view("flat " PHOTOS " --no-inline"), "name|self|inclusive"));
+}
+
 TEST(the_parts_of_a_recording_add_up)
 {
     double early = sum(view("flat " PHOTOS " --during=,0.1"), "samples");

@@ -216,6 +216,39 @@ TEST(stacks_that_reach_no_root_are_noted)
     assert_has(notes(), "-fno-omit-frame-pointer");
 }
 
+TEST(a_cut_matters_only_before_main)
+{
+    uint64_t chain[1 + 127] = {IN_USER};
+    for (size_t i = 1; i < LENGTH_OF(chain); i++)
+        chain[i] = 0x5210;
+    struct perf_data *data = started((struct perf_data){0});
+    add_mapping(data, 0x5000, 0x1000, 0, "//anon");
+    put("perf-10.map", "5100 100 main\n5200 100 descend\n");
+    add_sample(data, 1, chain, LENGTH_OF(chain));
+    chain[LENGTH_OF(chain) - 1] = 0x5110;
+    add_sample(data, 1, chain, LENGTH_OF(chain));
+    put_perf_data("perf.data", data);
+    view("flat perf.data");
+    assert_has(notes(), "50.0% of the stacks are cut off");
+}
+
+TEST(without_a_build_id_another_machines_path_is_not_this_ones)
+{
+    enum { KERNEL_RELEASE = 4, IN_MAIN = 0x1351 };
+    const char *path = output("mkdir lib && cp $DATA/perf/pipe/orders lib && printf %%s \"$PWD/lib/orders\"");
+    struct perf_data *data = started((struct perf_data){0});
+    add_mapping(data, 0x10000, 0x2000, 0, path);
+    add_sample(data, 1, WORDS_OF(IN_USER, 0x10000 + IN_MAIN));
+    put_perf_data("perf.data", data);
+    assert_stacks("perf.data", "main 1\n");
+
+    add_number(data, &data->features[KERNEL_RELEASE], 4, 4);
+    add_string(&data->features[KERNEL_RELEASE], "0.1");
+    put_perf_data("perf.data", data);
+    assert_stacks("perf.data", "[orders] 1\n");
+    assert_stacks(format("perf.data '%s'", path), "main 1\n");
+}
+
 TEST(a_hardware_trace_is_named_and_stepped_over)
 {
     struct perf_data *data = started((struct perf_data){0});

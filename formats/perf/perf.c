@@ -128,6 +128,12 @@ static pk_error *add_piped_event(struct perf_events *events, struct cursor body)
     return NULL;
 }
 
+static pk_error *add_piped_feature(struct perf_reading *perf, struct cursor body)
+{
+    uint64_t feature = cursor_u64(&body);
+    return feature < FEATURE_FILES ? perf_features_read(&perf->features, &perf->events, feature, &body) : NULL;
+}
+
 /* Ids that simpleperf learnt late, as pairs of an event and an id. */
 static pk_error *add_event_ids(struct perf_events *events, struct cursor body)
 {
@@ -164,7 +170,7 @@ static pk_error *apply_tool_record(struct perf_reading *perf, const struct perf_
     case RECORD_EVENT_IDS:
         return add_event_ids(&perf->events, body);
     case RECORD_FEATURE:
-        return perf_features_read(&perf->features, &perf->events, cursor_u64(&body), &body);
+        return add_piped_feature(perf, body);
     case RECORD_BUILD_ID:
         return perf_features_add_build_id(&perf->features, record->misc, &body);
     case RECORD_KERNEL_SYMBOLS:

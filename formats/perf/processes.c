@@ -89,10 +89,10 @@ pk_error *perf_process_inherit(struct perf_processes *all, uint32_t pid, uint32_
 {
     uint32_t child_id = perf_process_of(all, pid), parent_id = perf_process_of(all, parent_pid);
     TRY_ALLOC(child_id && parent_id);
-    if (child_id == parent_id)
-        return NULL;
     struct perf_process *child = &all->processes.at[child_id];
     const struct perf_process *parent = &all->processes.at[parent_id];
+    if (child->state == parent->state)
+        return NULL;
     child->state = parent->state;
     return replace_mappings(all, child, 0, child->mappings.len, parent->mappings.at, parent->mappings.len);
 }

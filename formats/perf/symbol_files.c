@@ -112,7 +112,7 @@ pk_error *jit_symbols_search(struct perf_objects *objects, struct perf_object *o
 pk_error *kernel_symbols_parse(struct perf_objects *objects, struct span kallsyms)
 {
     struct listing listing = {.list = &objects->kernel_symbols, .names = &objects->names};
-    while (kallsyms.len)
+    while (kallsyms.len && !objects->kernel_was_searched)
         TRY(add_kernel_line(&listing, span_until(&kallsyms, '\n')));
     return NULL;
 }
