@@ -2,12 +2,10 @@
 
 #include <sys/utsname.h>
 
-pk_error *perf_features_describe(struct perf_features *features, struct span path, struct described_file **file)
+struct described_file *perf_features_describe(struct perf_features *features, struct span path)
 {
     text_id id = strings_add(&features->paths, path);
-    TRY_ALLOC(id && vec_extend(&features->files, (size_t)id + 1));
-    *file = &features->files.at[id];
-    return NULL;
+    return id && vec_extend(&features->files, (size_t)id + 1) ? &features->files.at[id] : NULL;
 }
 
 pk_error *perf_features_keep(struct perf_features *features, struct span text, struct span *copy)
@@ -35,8 +33,8 @@ pk_error *perf_features_add_build_id(struct perf_features *features, uint32_t mi
         return NULL;
     if ((misc & MISC_BUILD_ID_SIZE) && size < id.len)
         id.len = size;
-    struct described_file *file;
-    TRY(perf_features_describe(features, cursor_string(body), &file));
+    struct described_file *file = perf_features_describe(features, cursor_string(body));
+    TRY_ALLOC(file);
     return perf_features_keep(features, id, &file->build_id);
 }
 

@@ -55,8 +55,8 @@ static inline uint32_t perf_features_find(const struct perf_features *features, 
 
 void perf_features_free(struct perf_features *features);
 
-/* For features.c and simpleperf.c. The row is valid until the next is added. */
-pk_error *perf_features_describe(struct perf_features *features, struct span path, struct described_file **file);
+/* For features.c and simpleperf.c. The row is valid until the next is added; NULL means out of memory. */
+struct described_file *perf_features_describe(struct perf_features *features, struct span path);
 pk_error *perf_features_keep(struct perf_features *features, struct span text, struct span *copy);
 pk_error *simpleperf_read_files(struct perf_features *features, bool is_protobuf, struct cursor *content);
 pk_error *simpleperf_read_meta_info(struct perf_features *features, struct perf_events *events, struct cursor *content);

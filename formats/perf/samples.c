@@ -42,22 +42,22 @@ static bool marks_waits(const struct perf_reading *perf, const struct perf_event
 }
 
 /* An event becomes a metric with its first sample. One that was asked for twice is not added to its twin. */
-static pk_error *total_of(struct perf_reading *perf, size_t event, struct event_total **total)
+static pk_error *start_total(struct perf_reading *perf, size_t event)
 {
     struct builder *builder = perf->reading->builder;
     TRY_ALLOC(vec_extend(&perf->samples.totals, event + 1));
-    *total = &perf->samples.totals.at[event];
-    if ((*total)->metric)
+    struct event_total *total = &perf->samples.totals.at[event];
+    if (total->metric)
         return NULL;
     AUTO(text_free) struct text name = {0};
     perf_event_name(&perf->events.list.at[event], perf->features.is_simpleperf, &name);
-    (*total)->leaves_cpu = marks_waits(perf, &perf->events.list.at[event], text_span(&name));
+    total->leaves_cpu = marks_waits(perf, &perf->events.list.at[event], text_span(&name));
     uint32_t metric = recording_metric(builder, text_span(&name));
     if (metric && is_taken(&perf->samples, metric)) {
         text_printf(&name, ":%zu", event + 1);
         metric = recording_metric(builder, text_span(&name));
     }
-    (*total)->metric = metric;
+    total->metric = metric;
     TRY_ALLOC(!name.failed);
     return builder_check(builder);
 }
@@ -109,10 +109,9 @@ static pk_error *add_counters(struct perf_reading *perf, const struct perf_sampl
         perf->samples.counters.at[id].value = value;
         if (event == sample->event && perf->features.is_simpleperf) /* as simpleperf itself reports it */
             counted = sample->period;
-        struct event_total *total;
         if (chain && counted) {
-            TRY(total_of(perf, event, &total));
-            TRY(add_cost(perf, total, thread, chain, counted));
+            TRY(start_total(perf, event));
+            TRY(add_cost(perf, &perf->samples.totals.at[event], thread, chain, counted));
         }
     }
     return NULL;
@@ -138,8 +137,8 @@ static pk_error *add_whole_sample(struct perf_reading *perf, const struct perf_s
 {
     struct perf_thread *row = &perf->processes.threads.at[thread];
     bool is_kept = time_window_keeps(&perf->samples.window, sample->time);
-    struct event_total *total;
-    TRY(total_of(perf, sample->event, &total));
+    TRY(start_total(perf, sample->event));
+    struct event_total *total = &perf->samples.totals.at[sample->event];
     bool leaves_cpu = total->leaves_cpu && sample->tid; /* thread 0 is the idle one, of every CPU at once */
     struct known_chain *chain = NULL;
     if (row->waiting_stack)

@@ -6,8 +6,8 @@
 
 static pk_error *read_file(struct perf_features *features, struct cursor *entry)
 {
-    struct described_file *file;
-    TRY(perf_features_describe(features, cursor_string(entry), &file));
+    struct described_file *file = perf_features_describe(features, cursor_string(entry));
+    TRY_ALLOC(file);
     file->has_symbols = true;
     file->kind = (enum file_kind)cursor_u32(entry);
     file->first_address = cursor_u64(entry);
@@ -37,8 +37,8 @@ static pk_error *read_protobuf_file(struct perf_features *features, struct curso
     enum { PATH = 1, KIND, FIRST_ADDRESS, SYMBOL, ELF_FILE = 6, KERNEL_MODULE };
     enum { START = 1, SIZE, NAME };
     enum { FIRST_OFFSET = 1 };
-    struct described_file *file;
-    TRY(perf_features_describe(features, field_of(entry->bytes, PATH, entry).bytes, &file));
+    struct described_file *file = perf_features_describe(features, field_of(entry->bytes, PATH, entry).bytes);
+    TRY_ALLOC(file);
     file->has_symbols = true;
     struct protobuf message = {.rest = entry->bytes};
     for (struct protobuf_field field; protobuf_next(&message, &field);) {
