@@ -134,7 +134,7 @@ TEST(slow_startup)
     assert_has(found("slow-startup", replace(page, ">2.400s", ">22.400s")), "configuration|29.9");
     assert_has(said("in"), "'Configuring Projects' takes 22.4 s");
     assert_string_equal(found("slow-startup", replace(page, ">2.400s", ">17.400s")), "");
-    assert_has(said("$DATA/timelines/gradle7-two-workers/input.txt.gz"), "before its first task");
+    assert_has(said("$DATA/timelines/gradle7-two-workers/input.txt.gz"), "before its own first task");
 }
 
 /* A trace of two tasks that do not depend on each other. The first lasts 12 s. */
@@ -159,6 +159,7 @@ TEST(serial_build)
 {
     assert_string_equal(found("serial-build", gradle_trace(12, "")), "org.gradle.parallel|40\n");
     assert_string_equal(found("serial-build", gradle_trace(4, "")), "");
+    assert_string_equal(found("serial-build", gradle_trace(32, "")), "org.gradle.parallel|20\n"); /* not the gap */
 }
 
 TEST(uncached_task)

@@ -3,6 +3,8 @@
 #include "families/builds/joiner.h"
 #include "families/builds/rules.h"
 
+#include <math.h>
+
 static const struct rows_wanted remarked_tasks = {.view = "tasks",
                                                   .columns = "duration_ms outcome reason uncached gc_ms"};
 
@@ -61,7 +63,7 @@ static struct stages find_stages(const struct facts *facts)
     return stages;
 }
 
-/* A trace tells when the first task started. Gradle's page has only the stages. */
+/* A trace tells when the first task started, but the stages go on past that if it is one of buildSrc's. */
 pk_error *find_slow_startup(struct advisor *advisor)
 {
     enum { LEAST_MS = 2000 };
@@ -71,7 +73,7 @@ pk_error *find_slow_startup(struct advisor *advisor)
     TRY(fetch_build(advisor, &build));
     FOR_ROWS (row, build.tree->table)
         if (span_is(row_text(build.tree, row, "kind"), STARTUP_KIND))
-            time = row_number(build.tree, row, "total_ms");
+            time = fmax(time, row_number(build.tree, row, "total_ms"));
     double share = percent_of(time, build.clock_ms);
     if (!stages.longest || time < LEAST_MS || share <= 25)
         return NULL;
@@ -80,7 +82,7 @@ pk_error *find_slow_startup(struct advisor *advisor)
            (struct finding){
                .subject = "configuration",
                .at_most_percent = share,
-               .evidence = advisor_text(advisor, "%s of the build's %s go by before its first task%s.",
+               .evidence = advisor_text(advisor, "%s of the build's %s go by before its own first task%s.",
                                         advisor_ms(advisor, time), advisor_ms(advisor, build.clock_ms), most),
                .advice = "Set org.gradle.configuration-cache=true in gradle.properties, keep the daemon on, and "
                          "apply plugins only where they are needed. Measure a second build, since the first "

@@ -61,9 +61,10 @@ static bool is_library(struct span path)
     return has_extension(path, "a lib so dll dylib") || span_find(span_base_name(path), ".so.");
 }
 
+/* These go by the time in which any task ran. More workers do not fill a gap in which Gradle was configuring. */
 static bool runs_serially(const struct timed *timed)
 {
-    return (double)timed->totals.work < 1.2 * (double)timed->totals.span;
+    return (double)timed->totals.work < 1.2 * (double)timed->totals.busy;
 }
 
 static pk_error *look_for_serial_build(const struct timed *timed)
@@ -71,16 +72,16 @@ static pk_error *look_for_serial_build(const struct timed *timed)
     struct advisor *advisor = timed->advisor;
     struct clock_totals totals = timed->totals;
     if (!timed->is_gradle || totals.path == UNKNOWN || !runs_serially(timed) ||
-        (double)totals.path >= 0.7 * (double)totals.span || totals.span - totals.path < LEAST_GAIN)
+        (double)totals.path >= 0.7 * (double)totals.busy || totals.busy - totals.path < LEAST_GAIN)
         return NULL;
     advise(advisor,
            (struct finding){
                .subject = "org.gradle.parallel",
-               .at_most_percent = share_of(timed, totals.span - totals.path),
+               .at_most_percent = share_of(timed, totals.busy - totals.path),
                .evidence = advisor_text(advisor,
                                         "The tasks ran one at a time, for %s, although their longest chain of "
                                         "dependencies takes only %s.",
-                                        advisor_time(advisor, totals.span), advisor_time(advisor, totals.path)),
+                                        advisor_time(advisor, totals.busy), advisor_time(advisor, totals.path)),
                .advice =
                    "Set org.gradle.parallel=true in gradle.properties; org.gradle.configuration-cache=true also runs "
                    "one project's tasks together. If parallel Native links overload the machine, set "
@@ -94,22 +95,22 @@ static pk_error *look_for_few_workers(const struct timed *timed)
     struct clock_totals totals = timed->totals;
     const struct scheduled_task *worst = NULL;
     if (totals.path == UNKNOWN || (timed->is_gradle && runs_serially(timed)) ||
-        (double)totals.span <= 1.3 * (double)totals.path || totals.span - totals.path < LEAST_GAIN)
+        (double)totals.busy <= 1.3 * (double)totals.path || totals.busy - totals.path < LEAST_GAIN)
         return NULL;
     FOR_TASKS (task, timed)
         if (task->ready != UNKNOWN &&
             (!worst || task->interval.start - task->ready > worst->interval.start - worst->ready))
             worst = task;
-    if (!worst || worst->interval.start - worst->ready < totals.span / 10)
+    if (!worst || worst->interval.start - worst->ready < totals.busy / 10)
         return NULL;
     advise(advisor,
            (struct finding){
                .subject = node_name(timed, worst->node).at,
-               .at_most_percent = share_of(timed, totals.span - totals.path),
+               .at_most_percent = share_of(timed, totals.busy - totals.path),
                .evidence = advisor_text(advisor,
-                                        "The build takes %s with at most %u at a time, and its critical path only "
+                                        "The tasks run for %s with at most %u at a time, and their critical path only "
                                         "%s. %s waited %s after all that it needs was ready.",
-                                        advisor_time(advisor, totals.span), totals.lanes,
+                                        advisor_time(advisor, totals.busy), totals.lanes,
                                         advisor_time(advisor, totals.path), node_name(timed, worst->node).at,
                                         advisor_time(advisor, worst->interval.start - worst->ready)),
                .advice = advisor_text(advisor,
