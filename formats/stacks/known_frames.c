@@ -30,6 +30,7 @@ void known_frames_batch(const struct known_frames *known, struct span *block, st
         struct span text = strings_get(&known->lines, batch->known[i]);
         __builtin_prefetch(text.at);
         __builtin_prefetch(text.at + (text.len < CACHE_LINE ? text.len : CACHE_LINE));
+        __builtin_prefetch(span_end(text));
     }
     for (size_t i = 0; i < count; i++)
         if (!span_equal(strings_get(&known->lines, batch->known[i]), batch->lines[i]))
