@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum space { OBJECT, SOURCE, FUNCTION, INNER_FUNCTION };
+enum space { OBJECT, SOURCE, FUNCTION, INNER_FUNCTION, SPACES };
 
 /* A cost in the order of the file. */
 struct ordered_cost {
@@ -14,28 +14,28 @@ struct ordered_cost {
 struct writer {
     const struct exported_profile *profile;
     struct text *out;
-    uint8_t *defined; /* by text id: a bit for each space in which it has been spelt out */
-    int64_t *totals;  /* by event */
-    bool *is_called;  /* by function */
+    uint32_t *numbers; /* by text id and space; 0 until it has been spelt out */
+    uint32_t names;
+    int64_t *totals; /* by event */
+    bool *is_called; /* by function */
 };
 
-/* A string's id serves as its number in the file. 0 is never one, so unknown takes the one after the last, and inner
- * activations take those after that. */
+/* A name is spelt out at its first use, and goes by its number after that. */
 static void add_name(struct writer *writer, const char *key, enum space space, text_id id)
 {
-    const struct facts *facts = writer->profile->facts;
-    size_t count = facts->strings.texts.len;
+    uint32_t *number = &writer->numbers[(size_t)id * SPACES + space];
+    bool is_new = !*number;
+    *number = is_new ? ++writer->names : *number;
     text_put(writer->out, key);
     text_put(writer->out, "=(");
-    text_integer(writer->out, (int64_t)((id ? id : count) + (space == INNER_FUNCTION ? count : 0)));
+    text_integer(writer->out, *number);
     text_char(writer->out, ')');
-    if (!(writer->defined[id] & 1U << space)) {
-        struct span name = facts_text(facts, id);
+    if (is_new) {
+        struct span name = facts_text(writer->profile->facts, id);
         text_char(writer->out, ' ');
         text_printable(writer->out, span_trim(name).len ? name : span_of("???"));
         text_put(writer->out, space == INNER_FUNCTION ? "'2" : "");
     }
-    writer->defined[id] |= (uint8_t)(1U << space);
     text_char(writer->out, '\n');
 }
 
@@ -146,7 +146,7 @@ static pk_error *write_profile(const struct exported_profile *profile, struct si
     struct writer writer = {
         .profile = profile,
         .out = &sink->out,
-        .defined = arena_array(&arena, profile->facts->strings.texts.len, uint8_t),
+        .numbers = arena_array(&arena, profile->facts->strings.texts.len * SPACES, uint32_t),
         .totals = arena_array(&arena, profile->events.len, int64_t),
         .is_called = arena_array(&arena, profile->functions.len, bool),
     };
