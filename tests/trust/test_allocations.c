@@ -233,6 +233,19 @@ TEST(while_explaining)
         assert_true(fail_in_turn((struct trial){{paths[i]}, &explain, WHILE_ASKING, PROFKIT, 1}));
 }
 
+TEST(while_drawing_and_exporting_profiles)
+{
+    static const char *const names[] = {"perf-script/script.txt", "callgrind/contexts.out"};
+    for (const struct question *question = questions; question < questions + question_count; question++) {
+        bool is_document = question->kind == ASK_GRAPH || question->kind == ASK_EXPORT;
+        if (!is_document || (question->format && strcmp(question->format, "trace") == 0))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            assert_true(
+                fail_in_turn((struct trial){{path_of(specimen_named(names[i]))}, question, WHILE_ASKING, PROFKIT, 1}));
+    }
+}
+
 TEST(while_storing)
 {
     const char *path = path_of(specimen_named("callgrind/contexts.out"));
