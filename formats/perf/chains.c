@@ -1,6 +1,6 @@
 /* From a sample's chain of addresses to a stack. A chain runs from the innermost frame outwards, and a marker in it
  * says whose addresses follow. The first address after a marker is exact, and the others are return addresses. */
-#include "formats/perf/perf.h"
+#include "formats/perf/reading.h"
 
 /* The cache of chains starts afresh at this size, so that processes at ever new addresses cannot fill the memory. */
 enum { MOST_KNOWN_CHAINS = 500000 };

@@ -1,7 +1,8 @@
 /* The two layouts of a recording. A file has a header, its events, its records and then its features. A pipe has only
  * records, the first of which carry the events and the features. */
-#include "formats/perf/perf.h"
+#include "formats/perf/reading.h"
 
+#include "formats/perf/feature_sections.h"
 #include "io/seekable.h"
 
 enum { PIPE_HEADER_SIZE = 16, FILE_HEADER_SIZE = 104, SECTION_SIZE = 16, BLOCK_SIZE = 128 << 10 };

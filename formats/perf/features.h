@@ -34,16 +34,6 @@ struct perf_features {
     struct arena texts;
 };
 
-/* Whether perf_features_read() has a use for the feature. */
-bool perf_feature_is_wanted(uint64_t feature);
-
-/* Takes in one feature, which may name the events. If it is damaged, `content` is left as having run out. */
-pk_error *perf_features_read(struct perf_features *features, struct perf_events *events, uint64_t feature,
-                             struct cursor *content);
-
-/* Takes in one entry of FEATURE_BUILD_IDS, or a RECORD_BUILD_ID. */
-pk_error *perf_features_add_build_id(struct perf_features *features, uint32_t misc, struct cursor *body);
-
 /* Whether the recording says that it comes from a machine with another name and another kernel than this one. */
 bool perf_features_are_foreign(const struct perf_features *features);
 
@@ -55,8 +45,8 @@ static inline uint32_t perf_features_find(const struct perf_features *features, 
 
 void perf_features_free(struct perf_features *features);
 
-/* For features.c and simpleperf.c. The row is valid until the next is added; NULL means out of memory. */
+/* Finds or adds a path. The row is valid until the next is added; NULL means out of memory. */
 struct described_file *perf_features_describe(struct perf_features *features, struct span path);
+
+/* Copies a text, to last as long as the features. */
 pk_error *perf_features_keep(struct perf_features *features, struct span text, struct span *copy);
-pk_error *simpleperf_read_files(struct perf_features *features, bool is_protobuf, struct cursor *content);
-pk_error *simpleperf_read_meta_info(struct perf_features *features, struct perf_events *events, struct cursor *content);

@@ -1,6 +1,6 @@
 /* The folder that `perf record --threads` writes. Its file `data` has the header and the features, and data.0, data.1
  * and so on each have the records of one CPU, in order and with no rounds. They are merged by time. */
-#include "formats/perf/perf.h"
+#include "formats/perf/reading.h"
 
 #include "io/files.h"
 

@@ -20,13 +20,13 @@ static pk_error *name_in_kernel(struct perf_objects *objects, const struct perf_
         *name = name_in_recording(objects, core, address);
     if (*name)
         return NULL;
-    if (!objects->kernel_was_searched && !objects->kernel_symbols.symbols.len) {
-        objects->recorded_kernel.build_id = strings_get(&objects->keys, core->build_id);
-        objects->recorded_kernel.release = objects->features->kernel_release;
-        TRY(kernel_symbols_search(objects));
+    if (!objects->kernel_symbols.is_settled && !objects->kernel_symbols.list.symbols.len) {
+        objects->kernel_symbols.build_id = strings_get(&objects->keys, core->build_id);
+        objects->kernel_symbols.release = objects->features->kernel_release;
+        TRY(kernel_symbols_search(&objects->kernel_symbols, &objects->names, objects->reading));
     }
-    objects->kernel_was_searched = true;
-    *name = symbol_list_find(&objects->kernel_symbols, address);
+    objects->kernel_symbols.is_settled = true;
+    *name = symbol_list_find(&objects->kernel_symbols.list, address);
     return NULL;
 }
 

@@ -48,8 +48,8 @@ static pk_error *map_kernel(struct perf_objects *objects, const struct mapped_fi
     const struct described_file *described = perf_object_description(objects, object);
     if (is_core) {
         objects->kernel = mapping->object;
-        objects->recorded_kernel.anchor_address = objects->features->is_simpleperf ? file->start : file->offset;
-        return perf_features_keep(objects->features, anchor, &objects->recorded_kernel.anchor);
+        objects->kernel_symbols.anchor_address = objects->features->is_simpleperf ? file->start : file->offset;
+        return perf_features_keep(objects->features, anchor, &objects->kernel_symbols.anchor);
     }
     if (described)
         object->module_shift = described->first_address - file->start -
@@ -114,7 +114,7 @@ static pk_error *search_symbols(struct perf_objects *objects, struct perf_object
         return NULL;
     object->was_searched = true;
     if (object->kind == OBJECT_ANONYMOUS) {
-        TRY(jit_symbols_search(objects, object));
+        TRY(jit_symbols_search(&object->jit_symbols, &objects->names, objects->reading, object->pid));
         if (object->jit_symbols.symbols.len)
             object->shown = builder_string(objects->reading->builder, JIT_OBJECT);
     }
@@ -190,7 +190,7 @@ void perf_objects_free(struct perf_objects *objects)
     site_table_free(&objects->sites);
     vec_free(&objects->inlined_frames);
     set_free(&objects->known_frames);
-    symbol_list_free(&objects->kernel_symbols);
+    symbol_list_free(&objects->kernel_symbols.list);
     strings_free(&objects->keys);
     arena_free(&objects->names);
     vec_free(&objects->frames);

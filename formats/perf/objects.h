@@ -6,6 +6,7 @@
 #include "formats/perf/features.h"
 #include "formats/perf/processes.h"
 #include "formats/perf/sites.h"
+#include "formats/perf/symbol_files.h"
 #include "symbols/lookup.h"
 
 enum object_kind {
@@ -39,13 +40,6 @@ struct known_frame {
     uint32_t location;
 };
 
-/* The kernel that a recording ran on. */
-struct recorded_kernel {
-    struct span build_id, release;
-    struct span anchor; /* a symbol, such as _text, whose address at the time is known; or empty */
-    uint64_t anchor_address;
-};
-
 /* Set the first two, and zero the rest. */
 struct perf_objects {
     struct reading *reading;
@@ -57,9 +51,7 @@ struct perf_objects {
     SET(struct known_frame, 9) known_frames;
     uint32_t kernel, unknown; /* the objects of addresses that no mapping holds */
 
-    struct recorded_kernel recorded_kernel;
-    struct symbol_list kernel_symbols;
-    bool kernel_was_searched;
+    struct kernel_symbols kernel_symbols;
 
     struct strings keys;
     struct arena names;
@@ -103,8 +95,3 @@ pk_error *perf_objects_locate(struct perf_objects *objects, uint32_t object, uin
 pk_error *perf_objects_report(struct perf_objects *objects, uint32_t input, int64_t samples);
 
 void perf_objects_free(struct perf_objects *objects);
-
-/* symbol_files.c. Those that search add nothing if they find no file that fits. */
-pk_error *kernel_symbols_parse(struct perf_objects *objects, struct span kallsyms);
-pk_error *kernel_symbols_search(struct perf_objects *objects);
-pk_error *jit_symbols_search(struct perf_objects *objects, struct perf_object *object);

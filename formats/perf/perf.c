@@ -1,6 +1,7 @@
 /* The reader of perf.data, and what each kind of record does. */
-#include "formats/perf/perf.h"
+#include "formats/perf/reading.h"
 
+#include "formats/perf/feature_sections.h"
 #include "io/files.h"
 
 /* Puts the place in front of an error from a limit or an overflow. */
@@ -174,7 +175,8 @@ static pk_error *apply_tool_record(struct perf_reading *perf, const struct perf_
     case RECORD_BUILD_ID:
         return perf_features_add_build_id(&perf->features, record->misc, &body);
     case RECORD_KERNEL_SYMBOLS:
-        return kernel_symbols_parse(&perf->objects, cursor_bytes(&body, cursor_u32(&body)));
+        return kernel_symbols_parse(&perf->objects.kernel_symbols, &perf->objects.names,
+                                    cursor_bytes(&body, cursor_u32(&body)));
     case RECORD_AUXTRACE_INFO:
         perf->hardware_trace = name_of_trace(perf, cursor_u32(&body));
         return NULL;

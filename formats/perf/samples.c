@@ -1,6 +1,6 @@
 /* A sample's costs: its period, what the other counters of its group counted, and the time that its thread then spent
  * off the CPU. */
-#include "formats/perf/perf.h"
+#include "formats/perf/reading.h"
 
 static pk_error *add_cost(struct perf_reading *perf, struct event_total *total, uint32_t thread_id,
                           struct known_chain *chain, uint64_t amount)

@@ -1,5 +1,4 @@
-/* The features that simpleperf adds: the symbols that were hit on the device, and facts about the run. */
-#include "formats/perf/features.h"
+#include "formats/perf/simpleperf.h"
 
 #include "base/amount.h"
 #include "io/protobuf.h"

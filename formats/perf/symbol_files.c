@@ -1,5 +1,4 @@
-/* The text files that name what no binary does: the kernel's kallsyms, and a JIT compiler's perf-PID.map. */
-#include "formats/perf/objects.h"
+#include "formats/perf/symbol_files.h"
 
 #include "io/files.h"
 #include "io/lines.h"
@@ -98,27 +97,27 @@ static pk_error *read_users_file(const struct reading *reading, const char *name
     return NULL;
 }
 
-pk_error *jit_symbols_search(struct perf_objects *objects, struct perf_object *object)
+pk_error *jit_symbols_search(struct symbol_list *list, struct arena *names, const struct reading *reading, uint32_t pid)
 {
-    struct listing listing = {.list = &object->jit_symbols, .names = &objects->names};
+    struct listing listing = {.list = list, .names = names};
     AUTO(text_free) struct text path = {0};
-    text_printf(&path, "/tmp/perf-%" PRIu32 ".map", object->pid);
+    text_printf(&path, "/tmp/perf-%" PRIu32 ".map", pid);
     const char *written = text_string(&path);
     TRY_ALLOC(!path.failed);
-    TRY(read_users_file(objects->reading, span_base_name(span_of(written)).at, add_jit_line, &listing));
+    TRY(read_users_file(reading, span_base_name(span_of(written)).at, add_jit_line, &listing));
     return read_if_needed(written, add_jit_line, &listing);
 }
 
-pk_error *kernel_symbols_parse(struct perf_objects *objects, struct span kallsyms)
+pk_error *kernel_symbols_parse(struct kernel_symbols *kernel, struct arena *names, struct span kallsyms)
 {
-    struct listing listing = {.list = &objects->kernel_symbols, .names = &objects->names};
-    while (kallsyms.len && !objects->kernel_was_searched)
+    struct listing listing = {.list = &kernel->list, .names = names};
+    while (kallsyms.len && !kernel->is_settled)
         TRY(add_kernel_line(&listing, span_until(&kallsyms, '\n')));
     return NULL;
 }
 
 /* perf record keeps a copy under the kernel's build id. */
-static pk_error *read_cached_kallsyms(const struct recorded_kernel *kernel, struct listing *listing)
+static pk_error *read_cached_kallsyms(const struct kernel_symbols *kernel, struct listing *listing)
 {
     AUTO(text_free) struct text path = {0};
     const char *home = getenv("HOME");
@@ -134,7 +133,7 @@ static pk_error *read_cached_kallsyms(const struct recorded_kernel *kernel, stru
 }
 
 /* By its build id, which is among its ELF notes; or for want of one, by its release. */
-static pk_error *is_running(const struct recorded_kernel *kernel, bool *running)
+static pk_error *is_running(const struct kernel_symbols *kernel, bool *running)
 {
     struct utsname system;
     *running =
@@ -151,7 +150,7 @@ static pk_error *is_running(const struct recorded_kernel *kernel, bool *running)
 }
 
 /* Each boot puts the kernel at another address, and its modules at others again, so those cannot be moved with it. */
-static void move_to_recorded_boot(const struct recorded_kernel *kernel, struct listing *listing, bool is_same_build)
+static void move_to_recorded_boot(const struct kernel_symbols *kernel, struct listing *listing, bool is_same_build)
 {
     struct symbol_list *list = listing->list;
     if (!kernel->anchor_address || listing->anchor_address == kernel->anchor_address)
@@ -161,18 +160,17 @@ static void move_to_recorded_boot(const struct recorded_kernel *kernel, struct l
         list->symbols.at[i].start += kernel->anchor_address - listing->anchor_address;
 }
 
-pk_error *kernel_symbols_search(struct perf_objects *objects)
+pk_error *kernel_symbols_search(struct kernel_symbols *kernel, struct arena *names, const struct reading *reading)
 {
-    const struct recorded_kernel *kernel = &objects->recorded_kernel;
-    const struct listing blank = {.list = &objects->kernel_symbols, .names = &objects->names, .anchor = kernel->anchor};
+    const struct listing blank = {.list = &kernel->list, .names = names, .anchor = kernel->anchor};
     struct listing given = blank, found = blank;
-    TRY(read_users_file(objects->reading, "kallsyms", add_kernel_line, &given));
+    TRY(read_users_file(reading, "kallsyms", add_kernel_line, &given));
     AUTO(text_free) struct text path = {0}; /* in the folder that perf record --kcore writes */
-    TRY(read_if_needed(path_join(&path, span_of(objects->reading->path), span_of("kcore_dir/kallsyms")),
-                       add_kernel_line, &given));
+    TRY(read_if_needed(path_join(&path, span_of(reading->path), span_of("kcore_dir/kallsyms")), add_kernel_line,
+                       &given));
     TRY_ALLOC(!path.failed);
     move_to_recorded_boot(kernel, &given, false);
-    if (objects->kernel_symbols.symbols.len || !kernel->anchor_address)
+    if (kernel->list.symbols.len || !kernel->anchor_address)
         return NULL;
     bool running = false;
     TRY(read_cached_kallsyms(kernel, &found));
