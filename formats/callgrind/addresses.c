@@ -44,13 +44,15 @@ static pk_error *find_binary(struct reading *reading, struct span path, struct b
     return binary_read_symbols(match.binary);
 }
 
-/* `context` is what followed the address in the file's name for the function. */
-static pk_error *name_function(struct addresses *addresses, struct bare_object *object, uint64_t address,
-                               struct span context, struct bare_function *function)
+static pk_error *name_function(struct addresses *addresses, struct bare_object *object, struct bare_function *function)
 {
     struct builder *builder = addresses->reading->builder;
     struct binary *binary = object->binary;
-    address &= binary->machine == EM_ARM ? ~(uint64_t)1 : UINT64_MAX; /* the Thumb bit */
+    struct span context = facts_text(builder_facts(builder), function->address);
+    int64_t number;
+    if (!callgrind_number(&context, &number) || (context.len && *context.at != '\''))
+        return NULL;
+    uint64_t address = (uint64_t)(binary->machine == EM_ARM ? number & ~1 : number); /* the Thumb bit */
     size_t at = binary_symbol_from(binary, address);
     if (at == binary->symbols.len || binary->symbols.at[at].start != address) {
         object->misplaced += at < binary->symbols.len && binary->symbols.at[at].start < address;
@@ -74,20 +76,16 @@ static pk_error *name_function(struct addresses *addresses, struct bare_object *
 static pk_error *look_up(struct addresses *addresses, struct bare_function *function)
 {
     struct builder *builder = addresses->reading->builder;
-    struct span context = facts_text(builder_facts(builder), function->address);
-    int64_t number;
-    if (!callgrind_number(&context, &number) || (context.len && *context.at != '\''))
-        return NULL;
     size_t known = addresses->objects.len;
     uint32_t id = set_add(&addresses->objects, &(struct bare_object){.path = function->object});
     TRY_ALLOC(id && addresses->objects.at);
     struct bare_object *object = &addresses->objects.at[id];
     if (id >= known)
         TRY(find_binary(addresses->reading, facts_text(builder_facts(builder), object->path), &object->binary));
-    return object->binary ? name_function(addresses, object, (uint64_t)number, context, function) : NULL;
+    return object->binary ? name_function(addresses, object, function) : NULL;
 }
 
-void addresses_name(struct addresses *addresses, struct item *function)
+bool addresses_name(struct addresses *addresses, struct item *function)
 {
     struct builder *builder = addresses->reading->builder;
     struct bare_function bare = {.address = function->name, .object = function->object};
@@ -101,32 +99,36 @@ void addresses_name(struct addresses *addresses, struct item *function)
         builder_allocated(builder, !bare.name || set_add(&addresses->functions, &bare));
     }
     if (!bare.name)
-        return;
+        return false;
     function->name = bare.name;
     function->file = bare.file;
     function->line = bare.line;
+    return true;
 }
 
-static void add_unnamed_costs(struct addresses *addresses, uint32_t first_item, uint32_t metric)
+void addresses_leave_unnamed(struct addresses *addresses, uint32_t function)
+{
+    builder_allocated(addresses->reading->builder, vec_push(&addresses->unnamed, function));
+}
+
+static void add_unnamed_costs(struct addresses *addresses, uint32_t metric)
 {
     const struct facts *facts = builder_facts(addresses->reading->builder);
-    for (uint32_t id = first_item; id < facts->items.len; id++) {
-        const struct item *item = &facts->items.at[id];
-        uint32_t at = is_bare_address(facts_text(facts, item->name))
-                          ? set_find(&addresses->objects, &(struct bare_object){.path = item->object})
-                          : 0;
-        struct bare_object *object = &addresses->objects.at[at];
-        if (at)
-            object->unnamed_cost = amount_capped_sum(object->unnamed_cost, amount_at(&facts->self, metric, id));
+    for (size_t i = 0; i < addresses->unnamed.len; i++) {
+        uint32_t function = addresses->unnamed.at[i];
+        uint32_t id = set_find(&addresses->objects, &(struct bare_object){.path = facts->items.at[function].object});
+        struct bare_object *object = &addresses->objects.at[id];
+        if (id)
+            object->unnamed_cost = amount_capped_sum(object->unnamed_cost, amount_at(&facts->self, metric, function));
     }
 }
 
-void addresses_report(struct addresses *addresses, uint32_t input, uint32_t first_item, uint32_t metric, int64_t total)
+void addresses_report(struct addresses *addresses, uint32_t input, uint32_t metric, int64_t total)
 {
     struct reading *reading = addresses->reading;
     if (!addresses->objects.len)
         return;
-    add_unnamed_costs(addresses, first_item, metric);
+    add_unnamed_costs(addresses, metric);
     FOR_IDS (id, addresses->objects) {
         const struct bare_object *object = &addresses->objects.at[id];
         struct span name = span_base_name(facts_text(builder_facts(reading->builder), object->path));
@@ -149,6 +151,7 @@ void addresses_free(struct addresses *addresses)
 {
     set_free(&addresses->objects);
     set_free(&addresses->functions);
+    vec_free(&addresses->unnamed);
     vec_free(&addresses->frames);
     text_free(&addresses->name);
 }

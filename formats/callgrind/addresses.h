@@ -24,6 +24,7 @@ struct addresses {
     struct reading *reading;
     SET(struct bare_object, 1) objects;
     SET(struct bare_function, 2) functions;
+    id_vec unnamed;
     source_frames frames;
     struct text name;
 };
@@ -34,11 +35,13 @@ static inline bool is_bare_address(struct span name)
     return span_starts(name, "0x");
 }
 
-/* Gives a function whose name is an address its true name, file and line, where they can be found. */
-void addresses_name(struct addresses *addresses, struct item *function);
+/* Gives a function whose name is an address its true name, file and line. Returns false if they cannot be found. */
+bool addresses_name(struct addresses *addresses, struct item *function);
 
-/* Says what is still without a name, if that is much of `total`, and warns of a binary that does not fit. The items
- * from `first_item` on are those that the input added. */
-void addresses_report(struct addresses *addresses, uint32_t input, uint32_t first_item, uint32_t metric, int64_t total);
+/* For the new item of such a function. */
+void addresses_leave_unnamed(struct addresses *addresses, uint32_t function);
+
+/* Says what is still without a name, if that is much of `total`, and warns of a binary that does not fit. */
+void addresses_report(struct addresses *addresses, uint32_t input, uint32_t metric, int64_t total);
 
 void addresses_free(struct addresses *addresses);

@@ -33,11 +33,20 @@ static void start_function(struct callgrind *reader, struct span value)
     reader->entered = false;
 }
 
+static bool take_calls(struct span value, int64_t *calls)
+{
+    if (is_digit(value.at[0]) && value.at[1] == ' ') { /* fast path: one digit, as most counts have */
+        *calls = value.at[0] - '0';
+        return true;
+    }
+    value = span_trim_start(value);
+    return callgrind_number(&value, calls) && *calls >= 0;
+}
+
 /* The callee is worked out here, since cfi= can follow cfn=. A count of 0 is still a call. */
 static bool start_call(struct callgrind *reader, struct span value)
 {
-    value = span_trim_start(value);
-    if (!reader->callee_name || !callgrind_number(&value, &reader->calls) || reader->calls < 0) {
+    if (!reader->callee_name || !take_calls(value, &reader->calls)) {
         reader->next = NEXT_LOST_CALL;
         return false;
     }

@@ -148,7 +148,7 @@ void callgrind_end(struct callgrind *reader)
         callgrind_warn_of_cut(reader, "it ends in the header of a part");
     end_part(reader);
     describe(reader, (struct input){.flags = input_flags(reader, producer)});
-    addresses_report(&reader->addresses, reader->input, reader->first_item, reader->metrics[0], reader->total);
+    addresses_report(&reader->addresses, reader->input, reader->metrics[0], reader->total);
     if (reader->has_waiting_functions)
         note(reader->reading->options,
              "%s: the script uses fibers; each moment is the self cost of the one function that ran, but an "

@@ -151,11 +151,15 @@ static uint32_t find_function(struct callgrind *reader, struct item function)
     uint32_t id = set_find(&builder_facts(reader->builder)->items, &function);
     if (id)
         return id;
-    if (reader->producer->has_addresses && is_bare_address(facts_text(builder_facts(reader->builder), function.name)))
-        addresses_name(&reader->addresses, &function);
+    bool stays_bare = reader->producer->has_addresses &&
+                      is_bare_address(facts_text(builder_facts(reader->builder), function.name)) &&
+                      !addresses_name(&reader->addresses, &function);
     if (reader->producer->has_contexts || reader->marks_recursion)
         split_context(reader, &function);
-    return builder_item(reader->builder, function);
+    id = builder_item(reader->builder, function);
+    if (stays_bare)
+        addresses_leave_unnamed(&reader->addresses, id);
+    return id;
 }
 
 uint32_t callgrind_function(struct callgrind *reader, text_id name, text_id file, text_id object,
