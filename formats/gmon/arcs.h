@@ -2,7 +2,8 @@
  * -O1 and -Os several functions can lie in that window. The binary's code shows which of them made the call. */
 #pragma once
 
-#include "formats/gmon/gmon.h"
+#include "formats/gmon/layout.h"
+#include "symbols/binary.h"
 
 #define NO_SYMBOL UINT32_MAX
 

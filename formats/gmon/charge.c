@@ -1,5 +1,9 @@
-/* From addresses to functions and lines. */
+#include "formats/gmon/charge.h"
+
 #include "formats/gmon/arcs.h"
+#include "formats/gmon/match.h"
+#include "formats/gmon/overhead.h"
+#include "formats/gmon/threads.h"
 #include "symbols/demangle.h"
 
 /* Turns the addresses of one profile into items. */
@@ -8,16 +12,6 @@ struct resolver {
     struct program *program;
     struct text scratch;
 };
-
-uint32_t overhead_flag(struct span name, bool ndk)
-{
-    static const char anywhere[] = "mcount _mcount __mcount __mcount_internal _gprof_mcount _mcount_private __fentry__ "
-                                   "__gnu_mcount_nc _mcleanup __mcleanup moncleanup monstartup __monstartup moncontrol "
-                                   "profCount histogram_bin_incr";
-    static const char of_ndk[] = "systemMessage read_maps free_maps get_real_address";
-    bool possible = name.len && name.len < 20;
-    return possible && (span_among(name, anywhere) || (ndk && span_among(name, of_ndk))) ? ITEM_OVERHEAD : 0;
-}
 
 static text_id source_file(struct resolver *resolver, text_id file)
 {

@@ -1,6 +1,8 @@
-/* The reader of gmon.out, and the step in which each profile finds its binary. */
-#include "formats/gmon/gmon.h"
-
+/* The reader of gmon.out. The file holds addresses and no names, so each is parsed when it is read, and is given its
+ * binary after the last input. */
+#include "formats/gmon/charge.h"
+#include "formats/gmon/match.h"
+#include "formats/gmon/overhead.h"
 #include "io/files.h"
 #include "symbols/binaries.h"
 

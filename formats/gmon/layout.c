@@ -1,6 +1,5 @@
-/* The layouts of gmon.out: GNU's tagged records, and the two BSD headers. None states its word size, and the BSD ones
- * not their byte order; but only one guess fits an intact file. */
-#include "formats/gmon/gmon.h"
+#include "formats/gmon/layout.h"
+
 #include "io/cursor.h"
 
 enum { TAGGED_HEADER = 20, TAG_HISTOGRAM = 0, TAG_ARC = 1, TAG_BLOCKS = 2, BSD_VERSION = 0x00051879, USUAL_RATE = 100 };

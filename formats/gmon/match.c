@@ -1,5 +1,5 @@
-/* Was this profile recorded from this binary? The file names none, and the wrong one gives a believable table. */
-#include "formats/gmon/gmon.h"
+#include "formats/gmon/match.h"
+
 #include "formats/gmon/instructions.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "formats/gmon/gmon.h"
+#include "formats/gmon/threads.h"
 
 static bool starts_a_thread(const char *symbol)
 {

@@ -1,6 +1,7 @@
 #include "formats/gprof/report.h"
 
-#include "formats/gmon/gmon.h"
+#include "formats/gmon/overhead.h"
+#include "formats/gprof/rounding.h"
 
 struct emitter {
     struct log *log;

@@ -1,6 +1,4 @@
-/* gprof prints seconds with two decimals, which above 100 Hz loses samples. Its shares were worked out before the
- * rounding, so the times are rebuilt from those and from the total, which every printed figure helps to narrow down. */
-#include "formats/gprof/report.h"
+#include "formats/gprof/rounding.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 /* A klib records each source file's path and the offsets at which its lines start. That gives physical lines; which of
  * them are code it cannot tell, so that stays unknown. */
-#include "formats/size/klib.h"
-
+#include "formats/size/klib_entries.h"
 #include "io/cursor.h"
 #include "io/files.h"
 

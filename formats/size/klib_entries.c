@@ -1,5 +1,6 @@
+#include "formats/size/klib_entries.h"
+
 #include "base/bounds.h"
-#include "formats/size/klib.h"
 #include "io/cursor.h"
 #include "io/files.h"
 

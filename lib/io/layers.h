@@ -1,4 +1,4 @@
-/* The layers that source.c stacks. Each `start` sets the layer and the state of a source whose `below` is set. */
+/* The layers that source_open.c stacks. Each `start` sets the layer and the state of a source whose `below` is set. */
 #pragma once
 
 #include "io/source.h"

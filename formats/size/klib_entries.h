@@ -1,4 +1,4 @@
-/* A klib, zipped or unpacked. klib_entries.c gets the bytes that are needed, in memory, and klib.c reads them. */
+/* The entries of a klib that are needed, in memory, whether it is zipped or unpacked. */
 #pragma once
 
 #include "formats/reader.h"
