@@ -46,7 +46,7 @@ TEST(a_forked_childs_errors_are_found_in_its_parents_file)
 
 TEST(a_record_without_its_stack)
 {
-    put("in", "==7== Invalid read of size 4\n");
+    put("in", "==7== Invalid read of size 4\n==7== \n");
     assert_rows(view("memcheck in"), "kind|function", "InvalidRead|?\n");
     assert_has(warnings(), "no stack");
 }

@@ -197,6 +197,20 @@ TEST(a_process_that_stopped_has_not_shown_that_the_others_are_gone)
     assert_null(pk_table_tripped(view("diff recovered --to once" GATE)));
 }
 
+TEST(a_defect_with_no_function_cannot_hide_behind_an_old_one)
+{
+    put("old", "a.c:3:1: runtime error: shift\n");
+    put("new", "a.c:3:1: runtime error: shift\na.c:90:1: runtime error: overflow\n");
+    assert_null(pk_table_tripped(view("diff old --to old" GATE)));
+    assert_has(refusal(PK_ERROR_INPUT, "diff old --to new" GATE), "print_stacktrace=1");
+    assert_has(pk_table_tripped(view("diff old --to new --fail-if='change > 0'")), "a.c");
+    assert_null(pk_table_tripped(view("defects new --fail-if='line = 5'")));
+    refusal(PK_ERROR_INPUT, "defects new --fail-if=\"function = 'f'\"");
+    put("bare", up_to(report("tsan-unsymbolised"), "==================\n=="));
+    put("bare", format("%sThreadSanitizer: reported 1 warnings\n", slurp("bare", NULL)));
+    assert_has(refusal(PK_ERROR_INPUT, "defects bare --fail-if=\"file = 'bank.c'\""), "--debug-dir");
+}
+
 TEST(the_files_of_log_path_are_one_run)
 {
     for (int pid = 1; pid <= 3; pid++) {

@@ -89,7 +89,7 @@ static struct marker undefined_marker(struct span before, struct span text)
 /* "add-overflow", or "add-overflow by 0x55d0c0de". */
 static struct marker minimal_marker(struct span text)
 {
-    struct span rest = text = span_trim(text), name = span_word(&rest);
+    struct span rest = span_trim(text), name = span_word(&rest);
     span_take_end(&name, "'");
     bool is_name = span_find(name, "-") && (!rest.len || span_starts(rest, " by 0x"));
     for (size_t i = 0; i < name.len; i++)

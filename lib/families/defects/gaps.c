@@ -12,9 +12,22 @@ static bool lacks_leak_check(const struct facts *facts, uint32_t process)
     return !checked && facts_cost(facts, process, METRIC_IN_USE).total > 0;
 }
 
+/* UBSan can give a line alone, and any sanitizer a frame that is named only for its object. */
+static bool lacks_function(const struct facts *facts, uint32_t record)
+{
+    for (uint32_t id = facts_node_stack(facts, record, 0)->stack; id; id = facts->stacks.at[id].parent) {
+        const struct item *frame = &facts->items.at[facts->stacks.at[id].item];
+        if (!(frame->flags & (ITEM_OVERHEAD | ITEM_LIBRARY)))
+            return !frame->name || span_starts(facts_text(facts, frame->name), "[");
+    }
+    return false;
+}
+
 static uint32_t gaps_of_record(const struct facts *facts, uint32_t record)
 {
     enum leak_kind leak = record_leak(facts, record);
+    if (lacks_function(facts, record))
+        return GAP_UNNAMED_PLACES;
     if (amount_or_zero(facts_cost(facts, record, METRIC_CONTEXTS).total))
         return facts_find_cost(facts, record, METRIC_OCCURRENCES) ? 0 : GAP_NO_OCCURRENCES;
     return leak == LEAK_DEFINITE ? GAP_UNPLACED_LEAKS : 0;

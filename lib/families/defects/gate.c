@@ -85,11 +85,32 @@ static bool is_on_both_sides(const pk_table *table, enum gap gap)
     return on_side[0] && on_side[1];
 }
 
+static bool is_comparison(const pk_table *table)
+{
+    return table_find(table, span_of("change_percent")) != NO_COLUMN;
+}
+
+/* Defects with no function share a row of a comparison, so a new one shows only as that row's growth. */
+static bool names_matter(const pk_table *table, const pk_options *options, const struct trial *trial)
+{
+    if (has_name_filter(options) || reads_any(trial, "function stack stacks name"))
+        return true;
+    FOR_ROWS (row, table) {
+        struct cell change = table_get(table, row, "change");
+        if (is_comparison(table) ? reads_any(trial, "status") && change.type != PK_UNKNOWN && cell_number(change) > 0
+                                 : reads_any(trial, "file line") && table_get(table, row, "file").type == PK_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
 static bool could_be_met(const pk_table *table, const pk_options *options, const struct trial *trial, enum gap gap)
 {
     switch (gap) {
     case GAP_NO_OCCURRENCES:
         return reads_any(trial, "occurrences");
+    case GAP_UNNAMED_PLACES:
+        return names_matter(table, options, trial);
     case GAP_NO_UNINITIALISED:
         return (trial->met & UNINITIALISED) && !is_on_both_sides(table, gap);
     case GAP_NO_POSSIBLE_LEAKS:
@@ -114,14 +135,13 @@ pk_error *defects_gap_matters(const pk_table *table, const pk_options *options, 
           (GAP_NO_OCCURRENCES | GAP_NO_LEAK_CHECK | GAP_NO_UNINITIALISED | GAP_NO_POSSIBLE_LEAKS | GAPS_BY_DEFAULT)))
         return NULL;
     TRY(try_gate(table, options, &trial));
-    bool is_comparison = table_find(table, span_of("change_percent")) != NO_COLUMN;
-    if (options->by && strcmp(options->by, "process") == 0 && !is_comparison)
+    if (options->by && strcmp(options->by, "process") == 0 && !is_comparison(table))
         trial.met = sorts_in_process(&trial);
     *matters = could_be_met(table, options, &trial, gap);
     if (gap == GAP_NO_LEAK_CHECK)
-        *advice = is_comparison ? ", or leave them out with \"unit != 'bytes'\""
-                                : ", or leave them out with \"kind NOT LIKE 'Leak%'\"";
-    else if (!is_comparison && (gap == GAP_NO_UNINITIALISED || gap == GAP_NO_POSSIBLE_LEAKS))
+        *advice = is_comparison(table) ? ", or leave them out with \"unit != 'bytes'\""
+                                       : ", or leave them out with \"kind NOT LIKE 'Leak%'\"";
+    else if (!is_comparison(table) && (gap == GAP_NO_UNINITIALISED || gap == GAP_NO_POSSIBLE_LEAKS))
         *advice = ", or gate only on other kinds";
     return NULL;
 }
