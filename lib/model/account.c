@@ -24,6 +24,9 @@ const char *gap_reason(enum gap gap)
     case GAP_NO_OCCURRENCES:
         return "does not say how often each error happened; gate on records, or run Valgrind with -s, which counts all "
                "but those before an exec";
+    case GAP_UNNAMED_PLACES:
+        return "does not name the function of each defect; give the binaries with --debug-dir, and UBSan "
+               "print_stacktrace=1";
     case GAP_NO_UNINITIALISED:
         return "is of a run that did not check for uninitialised values; run it without --undef-value-errors=no";
     case GAP_NO_POSSIBLE_LEAKS:

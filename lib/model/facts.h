@@ -28,6 +28,7 @@ enum gap {
     GAP_NO_LEAK_CHECK = 1 << 19,
     GAP_NO_OCCURRENCES = 1 << 20, /* it does not say how often each error happened */
     GAP_EMPTY = 1 << 21,
+    GAP_UNNAMED_PLACES = 1 << 25,    /* a defect lies in a function that it does not name */
     GAP_NO_UNINITIALISED = 1 << 26,  /* uses of uninitialised values were not checked */
     GAP_NO_POSSIBLE_LEAKS = 1 << 27, /* leaks were checked, but this kind and the next are in no record or summary */
     GAP_NO_REACHABLE_BLOCKS = 1 << 28,
@@ -35,7 +36,7 @@ enum gap {
     GAP_THREADS_ONLY = 1 << 30,   /* no tool checked memory */
 
     /* These come with a tool's defaults, so they count only where a view finds that the gate is aimed at them. */
-    GAPS_BY_DEFAULT = GAP_NO_REACHABLE_BLOCKS | GAP_UNPLACED_LEAKS | GAP_THREADS_ONLY,
+    GAPS_BY_DEFAULT = GAP_UNNAMED_PLACES | GAP_NO_REACHABLE_BLOCKS | GAP_UNPLACED_LEAKS | GAP_THREADS_ONLY,
     GAPS_OF_DAMAGE = GAP_UNREAD | GAP_CONTRADICTION,
     GAPS_ALL = GAP_UNREAD | 0x7FFF0000,
 };
