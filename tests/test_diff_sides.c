@@ -78,8 +78,8 @@ TEST(the_heading_tells_of_time_outside_the_tasks)
     put("new.html", replace(replace(slurp(BUILD_PAGE, NULL), ">2.400s<", ">5m2.40s<"), ">1m19.20s<", ">6m19.20s<"));
     char *heading = output("profkit diff " BUILD_PAGE " new.html | head -n 2");
     assert_has(heading, "the same total");
-    assert_has(heading, "Configuring Projects 2.40 s -> 302 s");
-    assert_has(heading, "elapsed 79.2 s -> 379 s");
+    assert_has(heading, "Configuring Projects 2.40 s -> 302.4 s");
+    assert_has(heading, "elapsed 79.2 s -> 379.2 s");
     assert_row(view("info new.html"), "metric|total", "elapsed", "379.2");
 }
 

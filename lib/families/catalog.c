@@ -19,7 +19,8 @@ FAMILIES(DECLARATION)
 const struct catalog profkit_catalog = {
     .families = (const struct family *const[]){FAMILIES(ADDRESS) NULL},
     .if_unknown = "nothing that profkit knows; it reads perf.data, pprof, Callgrind, gmon.out and other profiles, "
-                  "reports of Valgrind and the sanitizers, compilers' timers, and Ninja's and Gradle's logs (profkit "
-                  "--help lists the formats)",
+                  "reports of Valgrind and the sanitizers, compilers' timers, and Ninja's and Gradle's logs (--format "
+                  "names one, and profkit "
+                  "--help lists them)",
     .if_no_flow = "nothing with calls or nested times; give a profile, a build log or a report of leaks",
 };
