@@ -1,5 +1,6 @@
-/* The numbers in Valgrind's words, which its text and its XML share. */
-#include "formats/memcheck/records.h"
+#include "formats/memcheck/counts.h"
+
+#include "base/amount.h"
 
 /* Web pages drop the space after a comma, so one is a separator only before exactly three digits. */
 bool take_count(struct span *s, int64_t *count)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/defects/record.h"
+#include "formats/memcheck/counts.h"
 
 struct process {
     uint32_t pid, parent; /* 0 if it is not known */
@@ -34,13 +35,6 @@ static inline int64_t process_leak_errors(const struct process *process)
     return process->loss_records[LEAK_DEFINITE] + process->loss_records[LEAK_POSSIBLE];
 }
 
-struct leak {
-    enum leak_kind kind;
-    int64_t bytes, blocks;  /* direct ones only */
-    int64_t indirect;       /* the bytes that only those blocks point to */
-    int64_t number, out_of; /* of its loss record, and of all; or UNKNOWN */
-};
-
 struct record {
     uint32_t process;
     text_id kind, error_message; /* the second is 0 for a leak, whose message changes between checks */
@@ -67,15 +61,6 @@ void process_start_check(struct process *process);
 
 /* Starts on a leak summary, which ends its check. */
 void process_start_summary(struct process *process);
-
-/* Takes a count such as "1,228,800", and any "(+1,500)" after it. */
-bool take_count(struct span *s, int64_t *count);
-
-/* The PID that the text starts with, or 0. */
-uint32_t pid_in(struct span text);
-
-/* Its kind is NOT_A_LEAK if the headline is not that of a loss record. */
-struct leak parse_leak(struct span headline);
 
 /* Adds the draft to a process, and returns the record's id. A leak's kind is in its headline, and overrides `kind`. */
 uint32_t records_add(struct records *records, uint32_t process, const struct draft *draft, struct span kind);

@@ -30,9 +30,6 @@ struct marker {
 
 struct marker find_marker(struct span line);
 
-/* Takes logcat's prefix off the line and gives the PID in it; or gives 0. */
-uint32_t take_logcat_prefix(struct span *line);
-
 /* The part of a line that explains a report, such as "freed by thread T0 here:"; empty for any other line. */
 struct span find_explanation(struct span line);
 

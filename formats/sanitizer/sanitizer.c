@@ -1,5 +1,6 @@
 /* The reports of ASan, HWASan, LSan, MSan, TSan and UBSan, in any log: where each starts and ends, which are copies,
  * and whether its process went on. A clean run prints nothing. */
+#include "formats/sanitizer/logcat.h"
 #include "formats/sanitizer/report.h"
 
 static struct checked_process *process_of(struct sanitizer *sanitizer, const struct writer *writer)
