@@ -103,11 +103,12 @@ static enum status scan(struct parser *parser, int count, char **arguments)
     struct invocation *invocation = parser->invocation;
     struct option longs[MOST_OPTIONS] = {0};
     for (int i = 0; option_table[i].name; i++)
-        longs[i] = (struct option){option_table[i].name,
-                                   is(&option_table[i], "color") ? optional_argument
-                                   : option_table[i].argument    ? required_argument
-                                                                 : no_argument,
-                                   NULL, FIRST_CODE + i};
+        longs[i] = (struct option){.name = option_table[i].name,
+                                   .has_arg = is(&option_table[i], "color") ? optional_argument
+                                              : option_table[i].argument    ? required_argument
+                                                                            : no_argument,
+                                   .flag = NULL,
+                                   .val = FIRST_CODE + i};
     enum status status = STATUS_DONE;
     for (int code, at = optind; !status && (code = getopt_long(count, arguments, "-:o:qh", longs, NULL)) != -1;
          at = optind) {

@@ -40,14 +40,14 @@ static void gather(void *context, const char *name, const char *second)
 const char *keys_of(const char *command, char words[WORDS_SIZE])
 {
     *words = '\0';
-    for_each_described("views", gather, &(struct gathering){command, words});
+    for_each_described("views", gather, &(struct gathering){.wanted = command, .words = words});
     return words;
 }
 
 const char *names_of(const char *topic, char words[WORDS_SIZE])
 {
     *words = '\0';
-    for_each_described(topic, gather, &(struct gathering){NULL, words});
+    for_each_described(topic, gather, &(struct gathering){.wanted = NULL, .words = words});
     return words;
 }
 
@@ -96,7 +96,7 @@ void print_help(const struct command *command, FILE *stream)
         bool lists_keys = option->group == GROUP_BY && *keys_of(command->name, keys);
         fprintf(stream, "  %-24s %s%s%s\n", usage, option->help, lists_keys ? ": " : "", lists_keys ? keys : "");
     }
-    for_each_described(command->name, print_column, &(struct column_printer){stream, false});
+    for_each_described(command->name, print_column, &(struct column_printer){.stream = stream, .started = false});
 }
 
 enum status run_help(struct invocation *invocation)

@@ -45,7 +45,7 @@ static void on_message(void *context, pk_level level, const char *text)
         return;
     if (waiting_count == MOST_WAITING)
         messages_flush();
-    waiting[waiting_count] = (struct waiting){level, strdup(text)};
+    waiting[waiting_count] = (struct waiting){.level = level, .text = strdup(text)};
     if (waiting[waiting_count].text)
         waiting_count++;
     else

@@ -157,7 +157,7 @@ static pk_error *read_log(struct reader_state *reader)
         if (log->reading->formats & FORMAT_BIT(dialects[i]->format)) {
             void *state = arena_zeroed(&reader->states, 1, dialects[i]->state_size);
             TRY_ALLOC(state);
-            reader->listeners[reader->listener_count++] = (struct listener){dialects[i], state};
+            reader->listeners[reader->listener_count++] = (struct listener){.dialect = dialects[i], .state = state};
         }
     TRY(pending_start(&log->pending, log->builder));
     log->pending.keeps_files = timers_keep_files(log->reading);

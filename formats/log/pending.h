@@ -90,7 +90,7 @@ static inline struct pending_node *pending_add(struct pending *pending, uint32_t
     if (wall == UNKNOWN)
         return node;
     if (node->wall.total == UNKNOWN)
-        node->wall = (struct tally){node->wall.count, 0, wall, wall};
+        node->wall = (struct tally){.count = node->wall.count, .total = 0, .min = wall, .max = wall};
     node->wall.min = amount_min(node->wall.min, wall);
     node->wall.max = amount_max(node->wall.max, wall);
     if (!amount_add(&node->wall.total, wall))

@@ -112,7 +112,7 @@ static uint32_t group_node(struct reading *reading, uint32_t *input)
         *input = reading_input(reading, FORMAT_KOTLIN, 1);
         builder_describe(builder, *input, (struct input){.path = group.name});
     }
-    return builder_node(builder, (struct node){*input, .item = builder_item(builder, group)});
+    return builder_node(builder, (struct node){.input = *input, .item = builder_item(builder, group)});
 }
 
 static pk_error *kotlin_read(struct reading *reading)

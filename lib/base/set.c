@@ -24,7 +24,7 @@ bool hash_index_add(struct hash_index *index, uint32_t hash, uint32_t id)
         index->slots = slots;
         index->mask = mask;
     }
-    place(index->slots, index->mask, (struct hash_slot){hash, id});
+    place(index->slots, index->mask, (struct hash_slot){.hash = hash, .id = id});
     index->used++;
     return true;
 }

@@ -112,7 +112,8 @@ static void add_diagnostic(struct builder *builder, uint32_t input, const char *
         text_put(&more, ": there is more damage, which is not listed");
     }
     text_id text = builder_text(builder, more.len ? text_span(&more) : span_of(message));
-    builder_allocated(builder, !more.failed && vec_push(&facts->diagnostics, (struct diagnostic){input, text}));
+    builder_allocated(builder,
+                      !more.failed && vec_push(&facts->diagnostics, (struct diagnostic){.input = input, .text = text}));
 }
 
 void builder_warn(struct builder *builder, uint32_t input, const char *format, ...)
@@ -145,7 +146,7 @@ uint32_t builder_metric(struct builder *builder, struct metric metric)
 
 void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int64_t total)
 {
-    struct whole key = {input, metric, 0};
+    struct whole key = {.input = input, .metric = metric, .total = 0};
     uint32_t id = added(builder, set_add(&builder->facts.wholes, &key));
     builder_fits(builder, amount_add(&builder->facts.wholes.at[id].total, total));
 }
@@ -182,7 +183,7 @@ void builder_cost(struct builder *builder, uint32_t node, uint32_t metric, struc
         if (!builder_allocated(builder, vec_extend(&facts->last_costs, (size_t)node + 1)))
             return;
         uint32_t *last = &facts->last_costs.at[node];
-        struct cost cost = {node, metric, {0, UNKNOWN, UNKNOWN, UNKNOWN}, *last};
+        struct cost cost = {.node = node, .metric = metric, .tally = {0, UNKNOWN, UNKNOWN, UNKNOWN}, .sibling = *last};
         if (!builder_allocated(builder, facts->costs.len < UINT32_MAX && vec_push(&facts->costs, cost)))
             return;
         id = *last = (uint32_t)facts->costs.len - 1;
@@ -193,7 +194,7 @@ void builder_cost(struct builder *builder, uint32_t node, uint32_t metric, struc
 void builder_amount(struct builder *builder, uint32_t node, uint32_t metric, int64_t amount)
 {
     if (amount != UNKNOWN)
-        builder_cost(builder, node, metric, (struct tally){1, amount, amount, amount});
+        builder_cost(builder, node, metric, (struct tally){.count = 1, .total = amount, .min = amount, .max = amount});
 }
 
 void builder_attribute(struct builder *builder, struct attribute attribute)
@@ -204,7 +205,7 @@ void builder_attribute(struct builder *builder, struct attribute attribute)
 uint32_t builder_series(struct builder *builder, uint32_t item, uint32_t input, uint32_t task)
 {
     struct facts *facts = &builder->facts;
-    struct series series = {item, input, .task = task};
+    struct series series = {.item = item, .input = input, .task = task};
     return builder_allocated(builder, vec_push(&facts->series, series)) ? (uint32_t)facts->series.len - 1 : 0;
 }
 
@@ -223,12 +224,13 @@ static uint32_t find_arc(struct builder *builder, uint32_t caller, uint32_t call
         if (facts->arcs.at[id].callee == callee)
             return id;
     if (listed == LISTED_ARCS) {
-        struct arc_entry entry = {caller, callee, next};
+        struct arc_entry entry = {.caller = caller, .callee = callee, .arc = next};
         uint32_t found = set_add(&builder->further_arcs, &entry);
         if (!found || builder->further_arcs.at[found].arc != next)
             return found ? builder->further_arcs.at[found].arc : 0;
     }
-    facts->arcs.at[facts->arcs.len++] = (struct arc){caller, callee, 0, *latest};
+    facts->arcs.at[facts->arcs.len++] =
+        (struct arc){.caller = caller, .callee = callee, .calls = 0, .sibling = *latest};
     *latest = listed < LISTED_ARCS ? next : *latest;
     return next;
 }

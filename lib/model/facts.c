@@ -11,7 +11,8 @@ uint32_t facts_find_cost(const struct facts *facts, uint32_t node, uint32_t metr
 struct tally facts_cost(const struct facts *facts, uint32_t node, uint32_t metric)
 {
     uint32_t id = facts_find_cost(facts, node, metric);
-    return id ? facts->costs.at[id].tally : (struct tally){0, UNKNOWN, UNKNOWN, UNKNOWN};
+    return id ? facts->costs.at[id].tally
+              : (struct tally){.count = 0, .total = UNKNOWN, .min = UNKNOWN, .max = UNKNOWN};
 }
 
 const struct node_stack *facts_node_stack(const struct facts *facts, uint32_t node, uint32_t position)

@@ -9,7 +9,7 @@ uint32_t tree_branch(const struct deriving *deriving, tree *branches, struct bra
     return id;
 }
 
-struct pending_node {
+struct child {
     uint32_t parent, id;
     bool last;
     int64_t total;
@@ -19,7 +19,7 @@ struct pending_node {
 /* The children of one parent come together, and the one to write first comes last. */
 static int by_parent(const void *a, const void *b)
 {
-    const struct pending_node *left = a, *right = b;
+    const struct child *left = a, *right = b;
     if (left->parent != right->parent)
         return ORDER(left->parent, right->parent);
     if (left->last != right->last)
@@ -36,7 +36,7 @@ struct writer {
     const struct deriving *deriving;
     tree *branches;
     text_id other;
-    VEC(struct pending_node) children;
+    VEC(struct child) children;
     id_vec first_child; /* by branch */
     VEC(struct visit) waiting;
     struct text path;
@@ -60,7 +60,9 @@ static void add_up_children(const struct writer *writer)
             continue;
         branches->at[id].in_children += rest;
         text_id name = builder_string(deriving->builder, "[other]");
-        tree_branch(deriving, branches, (struct branch){id, writer->other, name, .count = UNKNOWN, .total = rest});
+        tree_branch(
+            deriving, branches,
+            (struct branch){.parent = id, .kind = writer->other, .name = name, .count = UNKNOWN, .total = rest});
     }
 }
 
@@ -69,11 +71,14 @@ static pk_error *order_children(struct writer *writer)
     const tree *branches = writer->branches;
     FOR_IDS (id, *branches) {
         const struct branch *branch = &branches->at[id];
-        struct pending_node child = {branch->parent, id, branch->kind == writer->other, branch->total,
-                                     facts_text(writer->deriving->facts, branch->name).at};
+        struct child child = {.parent = branch->parent,
+                              .id = id,
+                              .last = branch->kind == writer->other,
+                              .total = branch->total,
+                              .name = facts_text(writer->deriving->facts, branch->name).at};
         TRY_ALLOC(branch->elided || vec_push(&writer->children, child));
     }
-    array_sort(writer->children.at, writer->children.len, sizeof(struct pending_node), by_parent);
+    array_sort(writer->children.at, writer->children.len, sizeof(struct child), by_parent);
     TRY_ALLOC(vec_extend(&writer->first_child, branches->len));
     assert(writer->first_child.at);
     for (size_t i = writer->children.len; i--;)
@@ -115,14 +120,15 @@ static pk_error *write_rows(struct writer *writer, unsigned part)
                .kind = branch->kind, .item = branch->item, .name = branch->name, .path = or_null(path),
                .count = branch->count, .total = branch->total,
                .self = amount_max(branch->total - branch->in_children, 0));
-        queue_children(writer, visit.id, (struct visit){0, row, visit.depth + 1, path});
+        queue_children(writer, visit.id,
+                       (struct visit){.id = 0, .parent_row = row, .depth = visit.depth + 1, .parent_path = path});
     }
     return inserter_finish(&rows);
 }
 
 pk_error *tree_write(const struct deriving *deriving, tree *branches, unsigned part, text_id other, int64_t *whole)
 {
-    struct writer writer = {deriving, branches, .other = other};
+    struct writer writer = {.deriving = deriving, .branches = branches, .other = other};
     pk_error *error = write_rows(&writer, part);
     *whole = branches->at[0].in_children;
     vec_free(&writer.children);

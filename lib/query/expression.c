@@ -162,8 +162,8 @@ pk_error *evaluate(pk_table *table, const char *option, const char *expression, 
     AUTO(text_free) struct text sql = {0};
     AUTO(db_close) sqlite3 *db = NULL;
     AUTO(db_finalize) sqlite3_stmt *select = NULL;
-    *verdicts = (struct verdicts){arena_array(&table->arena, table->rows.len, bool),
-                                  arena_array(&table->arena, table->columns.len, bool)};
+    *verdicts = (struct verdicts){.meets = arena_array(&table->arena, table->rows.len, bool),
+                                  .read = arena_array(&table->arena, table->columns.len, bool)};
     struct column_reads reads = {.listener = {.on_read = mark_column}, .table = table, .read = verdicts->read};
     text_printf(&sql, "SELECT _rowid_ FROM rows WHERE (%s\n)", expression);
     TRY_ALLOC(verdicts->meets && reads.read && !sql.failed);

@@ -33,9 +33,10 @@ pk_error *listing_collect(sqlite3_stmt *statement, const struct column *columns,
     for (int i = 0; i < count; i++) {
         const char *name = sqlite3_column_name(statement, i);
         TRY_ALLOC(name);
-        table_add_column(*table,
-                         columns ? columns[i]
-                                 : (struct column){table_text(*table, span_of(name)).text, "", .unit = UNIT_NUMBER});
+        table_add_column(
+            *table,
+            columns ? columns[i]
+                    : (struct column){.name = table_text(*table, span_of(name)).text, .sql = "", .unit = UNIT_NUMBER});
     }
     TRY(table_check(*table));
     while ((status = sqlite3_step(statement)) == SQLITE_ROW) {

@@ -105,8 +105,8 @@ static pk_error *parse_order(const pk_table *table, const char *text, const char
             return error_no_column(table, name, choices);
         if (word.len && !span_among(word, "asc desc"))
             return errorf(PK_ERROR_USAGE, "--sort takes COLUMN, COLUMN:asc or COLUMN:desc, not '%s'", text);
-        order->keys[order->count++] =
-            (struct key){column, word.len ? span_is(word, "desc") : table->columns.at[column].unit != UNIT_TEXT};
+        order->keys[order->count++] = (struct key){
+            .column = column, .falls = word.len ? span_is(word, "desc") : table->columns.at[column].unit != UNIT_TEXT};
     }
     return order->count ? NULL : errorf(PK_ERROR_USAGE, "--sort needs the name of a column");
 }

@@ -13,7 +13,7 @@ pk_error *pk_table_write(const pk_table *table, const char *format, const pk_opt
     USE_C_LOCALE;
     for (size_t i = 0; i < COUNT_OF(renderers); i++)
         if (strcmp(format, renderers[i].name) == 0) {
-            struct sink sink = {write, .context = context};
+            struct sink sink = {.write = write, .context = context};
             renderers[i].render(table, options_or_defaults(options), &sink);
             return sink_finish(&sink);
         }

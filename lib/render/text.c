@@ -297,7 +297,8 @@ static void add_rows(struct layout *layout, struct sink *sink)
 void render_text(const pk_table *table, const pk_options *options, struct sink *sink)
 {
     AUTO(arena_free) struct arena arena = {0};
-    struct layout layout = {table, options, &sink->out, .widths = arena_array(&arena, table->shown.len, size_t)};
+    struct layout layout = {
+        .table = table, .options = options, .out = &sink->out, .widths = arena_array(&arena, table->shown.len, size_t)};
     if (layout.widths) {
         measure(&layout);
         add_prose(&layout, text_span(&table->heading), BOLD);

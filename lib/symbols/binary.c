@@ -38,7 +38,7 @@ const struct code_range *binary_code_at(const struct binary *binary, uint64_t ad
 static void read_build_id(struct binary *binary, struct span notes)
 {
     enum { GNU_BUILD_ID = 3 };
-    struct cursor cursor = {notes, .big_endian = binary->big_endian};
+    struct cursor cursor = {.bytes = notes, .big_endian = binary->big_endian};
     while (cursor_left(&cursor) && !cursor.ran_out) {
         uint64_t name_size = cursor_uint(&cursor, 4), size = cursor_uint(&cursor, 4), type = cursor_uint(&cursor, 4);
         struct span name = cursor_bytes(&cursor, (name_size + 3) / 4 * 4), content = cursor_bytes(&cursor, size);
@@ -50,7 +50,7 @@ static void read_build_id(struct binary *binary, struct span notes)
 
 static void read_debug_link(struct binary *binary, struct span bytes)
 {
-    struct cursor cursor = {bytes, .big_endian = binary->big_endian};
+    struct cursor cursor = {.bytes = bytes, .big_endian = binary->big_endian};
     struct span name = span_until(&bytes, '\0');
     cursor_bytes(&cursor, name.len / 4 * 4 + 4);
     binary->debug_link_crc = (uint32_t)cursor_uint(&cursor, 4);
@@ -64,7 +64,7 @@ static pk_error *read_section(struct binary *binary, Elf_Scn *section)
     struct span name, bytes;
     if (!binary_section(binary, section, &header, &name, &bytes))
         return NULL;
-    struct code_range range = {header.sh_addr, header.sh_addr + header.sh_size, bytes};
+    struct code_range range = {.start = header.sh_addr, .end = header.sh_addr + header.sh_size, .bytes = bytes};
     if (header.sh_type == SHT_SYMTAB)
         binary->symbol_table = section;
     else if (header.sh_type == SHT_DYNSYM)

@@ -17,7 +17,7 @@ static uint64_t code_address(const struct binary *binary, const GElf_Sym *entry)
         return value;
     if (value < descriptors->start || value >= descriptors->end)
         return binary->machine == EM_ARM ? value & ~(uint64_t)1 : value; /* the Thumb bit */
-    struct cursor cursor = {descriptors->bytes, .big_endian = binary->big_endian};
+    struct cursor cursor = {.bytes = descriptors->bytes, .big_endian = binary->big_endian};
     cursor_bytes(&cursor, value - descriptors->start);
     return cursor_uint(&cursor, 8);
 }

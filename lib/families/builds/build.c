@@ -162,7 +162,7 @@ static pk_error *lay_out(struct query *query)
         screen_rows(table, query->top);
         return NULL;
     }
-    struct drawer drawer = {query, .table = table};
+    struct drawer drawer = {.query = query, .table = table};
     double *times = arena_array(&table->arena, table->rows.len, double);
     TRY_ALLOC(times);
     for (size_t i = 0; i < table->rows.len; i++)

@@ -92,8 +92,9 @@ pk_error *derive_spread(const struct deriving *deriving)
     const struct facts *facts = deriving->facts;
     AUTO(vec_free) VEC(struct stretch) stretches = {0};
     FOR_IDS (id, facts->series)
-        TRY_ALLOC(vec_push(&stretches,
-                           (struct stretch){facts->series.at[id].item, scope_of(deriving, &facts->series.at[id]), id}));
+        TRY_ALLOC(vec_push(&stretches, (struct stretch){.item = facts->series.at[id].item,
+                                                        .scope = scope_of(deriving, &facts->series.at[id]),
+                                                        .series = id}));
     array_sort(stretches.at, stretches.len, sizeof *stretches.at, by_group);
     struct inserter rows = INSERTER(deriving, spread);
     struct samples samples = {0};
