@@ -1,6 +1,6 @@
 /* The sample types and the samples of a pprof profile. Values are already scaled by the period, and a sample is a sum.
  */
-#include "formats/stacks/pprof.h"
+#include "formats/stacks/pprof_tables.h"
 
 #include "base/bounds.h"
 #include "formats/stacks/metric.h"

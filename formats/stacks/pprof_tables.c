@@ -1,5 +1,5 @@
 /* From the id of a pprof location to its frames. */
-#include "formats/stacks/pprof.h"
+#include "formats/stacks/pprof_tables.h"
 
 #include "symbols/demangle.h"
 

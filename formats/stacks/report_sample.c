@@ -1,6 +1,7 @@
 /* The text of `simpleperf report-sample`: blocks such as "sample:", of indented "key: value" lines. A frame is the keys
  * `vaddr_in_file`, `file` and `symbol`, and the callers follow "callchain:". */
-#include "formats/stacks/samples.h"
+#include "formats/stacks/report_sample.h"
+
 #include "formats/stacks/script_lines.h"
 #include "io/prefix.h"
 

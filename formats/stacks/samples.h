@@ -54,7 +54,3 @@ void sampler_add(struct sampler *sampler, text_id event, bool has_period, struct
 void sampler_warn_of_cut(struct sampler *sampler);
 pk_error *sampler_finish(struct sampler *sampler);
 void sampler_free(struct sampler *sampler);
-
-/* simpleperf's `report-sample`. `*prefixed` says whether its lines have a log's time stamps or a mail's quotes. */
-bool is_report_sample(struct span text, bool *prefixed);
-pk_error *read_report_sample(struct sampler *sampler);

@@ -1,7 +1,8 @@
 /* The text of `perf script`, which simpleperf's report_sample.py imitates: for each sample a heading, its frames from
  * the innermost, and a blank line. Where there are no stacks, a sample is its heading alone. */
 #include "formats/stacks/known_frames.h"
-#include "formats/stacks/samples.h"
+#include "formats/stacks/report_sample.h"
+#include "formats/stacks/script_layout.h"
 #include "formats/stacks/script_lines.h"
 
 /* An inlined frame has no object, and may be marked only by the next line; so a stack is resolved at its end. */

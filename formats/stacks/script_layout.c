@@ -1,4 +1,6 @@
 /* Recognising the text of `perf script` by its start. */
+#include "formats/stacks/script_layout.h"
+
 #include "formats/stacks/samples.h"
 #include "formats/stacks/script_lines.h"
 #include "io/prefix.h"

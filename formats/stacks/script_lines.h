@@ -35,15 +35,6 @@ struct script_source {
     bool inlined;
 };
 
-struct script_layout {
-    bool is_script;
-    bool prefixed;          /* its lines have a log's time stamps or a mail's quotes */
-    bool has_bare_headings; /* with neither a time nor an event */
-};
-
-/* Judges a file by its start. */
-struct script_layout script_layout(struct span text);
-
 /* Says whether the line can only be a heading, since it has a time, or an event after a number. Any other is read as
  * far as it goes. */
 bool script_heading(struct span line, struct script_heading *heading);

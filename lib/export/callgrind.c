@@ -1,5 +1,6 @@
 /* Callgrind's format, for KCachegrind and callgrind_annotate. */
-#include "export/callgrind.h"
+#include "export/callgrind_gather.h"
+#include "export/export.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* From a flow to the functions, lines and calls of Callgrind's format. */
-#include "export/callgrind.h"
+#include "export/callgrind_gather.h"
 
 #include "model/stacks.h"
 

@@ -1,5 +1,6 @@
 /* The flame graph of a flow: which frames to draw, where, and what to write on them. */
 #include "base/utf8.h"
+#include "export/picture_text.h"
 #include "export/pictures.h"
 #include "render/render.h"
 #include "table/figures.h"

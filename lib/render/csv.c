@@ -1,5 +1,6 @@
 /* RFC 4180, in UTF-8. */
 #include "base/utf8.h"
+#include "render/cells.h"
 #include "render/render.h"
 #include "table/figures.h"
 

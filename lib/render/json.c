@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "render/cells.h"
 #include "render/render.h"
 #include "table/figures.h"
 

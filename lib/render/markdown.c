@@ -1,4 +1,5 @@
 /* A table for a pull request, in GitHub's dialect. */
+#include "render/cells.h"
 #include "render/render.h"
 
 /* Nothing in a name may become markup, a link or a mention. */

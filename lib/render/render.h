@@ -25,11 +25,3 @@ void json_string(struct text *out, struct span text, bool in_html);
 
 /* A cell's JSON value. */
 void json_cell(struct text *out, struct cell cell, enum unit unit, bool in_html);
-
-/* What the text and Markdown writers share: a column's heading, and a cell as printable text. */
-const char *shown_label(const pk_table *table, size_t position);
-bool shown_at_right(const pk_table *table, size_t position);
-void shown_cell(struct text *out, const pk_table *table, const struct row *row, size_t position);
-
-/* The length of the start of the text that is printable ASCII without `special` in it. */
-size_t plain_prefix(struct span text, char special, char also);

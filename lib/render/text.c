@@ -1,5 +1,6 @@
 /* An aligned table. With a width it is for a terminal: shares get bars, and text is shortened to fit. */
 #include "base/utf8.h"
+#include "render/cells.h"
 #include "render/render.h"
 #include "table/names.h"
 

@@ -1,7 +1,7 @@
 /* An export to Callgrind's format is gathered for all metrics first, since a line of the file has them all. */
 #pragma once
 
-#include "export/export.h"
+#include "export/metrics.h"
 
 struct exported_function {
     uint32_t item;
