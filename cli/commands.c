@@ -74,7 +74,7 @@ const struct option_entry option_table[] = {
     {.name = "output", .letter = 'o', .argument = "FILE", .group = GROUP_OUTPUT,
      .help = "replace FILE on success; its extension picks the format"},
     {.name = "top", .argument = "N", .group = GROUP_TOP,
-     .help = "show the first N rows, or draw N nodes (80)"},
+     .help = "show the first N rows, or draw N nodes (40; 80 for a build)"},
     {.name = "all", .group = GROUP_TOP,
      .help = "show every row, on a terminal too"},
     {.name = "sort", .argument = "COLUMNS", .group = GROUP_TABLE,
