@@ -42,6 +42,7 @@ TEST(tasks_wait_for_those_of_build_src)
     assert_row(table, "task|critical", ":lib:compileJava", "1");
     assert_row(table, "task|critical", ":fin", "1");
     assert_has(render(table, "text", ""), "8 of 11 tasks ran");
+    assert_has(output("profkit tasks " CASES "build-src/input.txt.gz"), ".gz: :jar; ");
     assert_string_equal(warnings(), "");
 }
 

@@ -47,6 +47,7 @@ static void forget_build(struct operations *operations)
     set_free(&operations->all);
     plan_free(&operations->parser.plan);
     operations->runs.len = operations->finished.len = operations->linked_tasks = 0;
+    operations->requested = 0;
     operations->failed = false;
     operations->damage = NULL;
 }
@@ -56,7 +57,8 @@ static pk_error *take_start(struct operations *operations)
     struct record_parser *parser = &operations->parser;
     struct record *record = &parser->record;
     struct span title = text_span(&record->title);
-    struct operation operation = {.id = record->id, .start = record->start, .end = UNKNOWN};
+    struct operation operation = {
+        .id = record->id, .start = record->start, .end = UNKNOWN, .plans_root = span_is(title, PLAN_TITLE)};
     if (record->starts_task && record->name.task.len) {
         operation.kind = OPERATION_TASK;
         operation.name = record_name(parser, &record->name);
@@ -99,6 +101,8 @@ static void take_finish(struct operations *operations, uint64_t line)
     struct operation *operation = &operations->all.at[id];
     operation->end = amount_max(record->end, operation->start); /* the computer's clock can be set back */
     operations->failed |= record->failed;
+    if (operation->plans_root)
+        operations->requested = optional_text(builder, &record->requested);
     if (operation->kind == OPERATION_TASK) {
         operation->outcome = builder_text(builder, record->failed ? span_of("FAILED") : text_span(&record->outcome));
         operation->reason = optional_text(builder, &record->reason);
@@ -297,7 +301,7 @@ static pk_error *add_build(struct operations *operations, struct outline *outlin
     drop_repeats(&operations->parser.plan.planned);
     bool is_whole = check_whole(operations, outline, tasks.input);
     builder_describe(reading->builder, tasks.input,
-                     (struct input){.subject = optional_text(reading->builder, &plan->requested),
+                     (struct input){.subject = operations->requested,
                                     .elapsed = is_whole ? (outline->end - outline->start) * MILLISECOND : 0});
     if (operations->failed)
         builder_gap(reading->builder, tasks.input, GAP_FAILED);

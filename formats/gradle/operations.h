@@ -10,6 +10,7 @@ struct operation {
     int64_t id;
     int64_t start, end; /* the end is UNKNOWN while it runs */
     enum operation_kind kind;
+    bool plans_root;                   /* it calculates the plan of the root build, and not of an included one */
     text_id name;                      /* in the plan's names */
     text_id outcome, reason, uncached; /* in the facts */
 };
@@ -23,6 +24,7 @@ struct operations {
     id_vec finished;     /* the names that the tasks of a later plan wait for */
     size_t linked_tasks; /* how many of the planned tasks have been made to wait for those */
     size_t earlier_builds;
+    text_id requested; /* in the facts: the tasks that the user asked for */
     bool failed;
     const char *damage; /* the first that was met, or NULL */
     uint64_t damaged_line;

@@ -64,10 +64,10 @@ static void take_listed(struct record_parser *parser, struct span value)
 {
     if (parser->list == LIST_REASONS && !parser->record.reason.len) {
         set_text(parser, &parser->record.reason, value);
-    } else if (parser->list == LIST_REQUESTED && parser->plan.requested.len < 200) {
-        text_separate(&parser->plan.requested, " ");
-        text_add(&parser->plan.requested, value);
-        parser->out_of_memory |= parser->plan.requested.failed;
+    } else if (parser->list == LIST_REQUESTED && parser->record.requested.len < 200) {
+        text_separate(&parser->record.requested, " ");
+        text_add(&parser->record.requested, value);
+        parser->out_of_memory |= parser->record.requested.failed;
     }
 }
 
@@ -167,7 +167,7 @@ void record_begin(struct record_parser *parser)
     record->id = record->parent = record->start = record->end = UNKNOWN;
     record->starts_task = record->finishes_task = record->failed = false;
     record->title.len = record->outcome.len = record->reason.len = record->uncached.len = 0;
-    record->name.build.len = record->name.task.len = 0;
+    record->requested.len = record->name.build.len = record->name.task.len = 0;
     parser->before.len = parser->after.len = parser->entry = 0;
 }
 
@@ -176,15 +176,15 @@ void plan_free(struct plan *plan)
     strings_free(&plan->names);
     vec_free(&plan->planned);
     vec_free(&plan->edges);
-    text_free(&plan->requested);
     plan->is_given = false;
 }
 
 void record_parser_free(struct record_parser *parser)
 {
     struct record *record = &parser->record;
-    struct text *texts[] = {&record->title,      &record->outcome,   &record->reason,          &record->uncached,
-                            &record->name.build, &record->name.task, &parser->mentioned.build, &parser->mentioned.task};
+    struct text *texts[] = {&record->requested, &record->title,           &record->outcome,
+                            &record->reason,    &record->uncached,        &record->name.build,
+                            &record->name.task, &parser->mentioned.build, &parser->mentioned.task};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         text_free(texts[i]);
     json_free(&parser->json);

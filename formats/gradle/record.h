@@ -10,7 +10,6 @@ struct plan {
     struct strings names;
     id_vec planned;
     precedence_vec edges;
-    struct text requested; /* the tasks that the user asked for */
     bool is_given;
 };
 
@@ -23,6 +22,7 @@ struct record {
     int64_t start, end; /* milliseconds since 1970; these four are UNKNOWN where they are absent */
     bool starts_task, finishes_task, failed;
     struct text title, outcome, reason, uncached;
+    struct text requested; /* the first of the tasks that a plan was asked for */
     struct task_name name;
 };
 

@@ -1,6 +1,7 @@
 /* The compiler's own report of its stages: the lines of -Xreport-perf in a log, and the file of -Xdump-perf as text or
  * JSON. Its times for GC, JIT and class loading overlap the stages, and are left out. */
 #include "formats/json.h"
+#include "formats/kotlin/forms.h"
 #include "formats/kotlin/report.h"
 #include "formats/log/log.h"
 

@@ -66,11 +66,3 @@ uint32_t kotlin_add_stage(struct builder *builder, struct stage stage);
 
 /* Adds an input with these of the format's contents. */
 uint32_t kotlin_input(struct reading *reading, unsigned contents, int64_t tick);
-
-bool report_text_recognise(struct span text);
-pk_error *report_text_read(struct reading *reading);
-
-bool report_json_recognise(struct span head);
-bool perf_json_recognise(struct span head);
-pk_error *report_json_read(struct reading *reading);
-pk_error *perf_json_read(struct reading *reading);

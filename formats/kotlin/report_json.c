@@ -2,6 +2,7 @@
  * [[{"name": "KEY", "parent": {"name": ...}}, N]]. */
 #include "base/bounds.h"
 #include "formats/json.h"
+#include "formats/kotlin/forms.h"
 #include "formats/kotlin/report.h"
 
 /* {"buildOperationRecord": [{"buildMetrics": {"buildTimes": {"buildTimesNs": [[{ */

@@ -1,5 +1,6 @@
 /* kotlin.build.report.output=file: sums over the build, and then a section for each task. */
 #include "base/bounds.h"
+#include "formats/kotlin/forms.h"
 #include "formats/kotlin/report.h"
 #include "io/lines.h"
 

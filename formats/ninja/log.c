@@ -174,6 +174,7 @@ pk_error *ninja_log_read(struct reading *reading, struct ninja_build *build)
     if (!error)
         error = take_last_build(&reader);
     build->outputs = reader.log.outputs;
+    vec_free(&build->tasks.twins); /* it is as long as all the logs so far */
     vec_free(&reader.log.lines);
     return error;
 }

@@ -20,13 +20,6 @@ static text_id choose_loose_report(const struct facts *facts)
     return 0;
 }
 
-uint32_t default_task(struct joiner *joiner)
-{
-    text_id name = joiner->sources.tasks[0];
-    return name ? tree_branch(joiner->deriving, &joiner->branches, (struct branch){.kind = joiner->task, .name = name})
-                : 0;
-}
-
 static void add_cost(struct joiner *joiner, uint32_t node)
 {
     struct branch *branch = &joiner->branches.at[joiner->branch_of[node]];

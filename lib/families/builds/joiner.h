@@ -15,7 +15,12 @@ struct joiner {
 };
 
 /* The branch of --task, for what stands under no task; or 0, the root. */
-uint32_t default_task(struct joiner *joiner);
+static inline uint32_t default_task(struct joiner *joiner)
+{
+    text_id name = joiner->sources.tasks[0];
+    return name ? tree_branch(joiner->deriving, &joiner->branches, (struct branch){.kind = joiner->task, .name = name})
+                : 0;
+}
 
 /* After the nodes: adds each trace under its Ninja step or, without a Ninja log, all of them as one. */
 pk_error *join_traces(struct joiner *joiner);

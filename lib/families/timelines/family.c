@@ -1,20 +1,4 @@
 #include "families/timelines/timelines.h"
-#include "table/figures.h"
-
-void add_time(struct text *text, int64_t time)
-{
-    figure_cost(text, (double)time / MILLISECOND, "ms");
-}
-
-/* A warning has said why, if a graph was given and not used. */
-void note_no_dependencies(const struct facts *facts, const pk_options *options)
-{
-    if (!(facts_gaps(facts, CONTENT_TIMELINE) & GAPS_OF_DAMAGE))
-        note(options,
-             "without dependencies there is no critical path; for Ninja, save 'ninja -t graph > graph.dot' and "
-             "name that file too, and for Gradle 7 or later give the trace of "
-             "-Dorg.gradle.internal.operations.trace");
-}
 
 /* With phases or passes, there is more to show than the clock. */
 static const char *choose_view(unsigned contents)

@@ -46,6 +46,16 @@ static const struct grouping groupings[] = {
 };
 /* clang-format on */
 
+/* A warning has said why, if a graph was given and not used. */
+void note_no_dependencies(const struct facts *facts, const pk_options *options)
+{
+    if (!(facts_gaps(facts, CONTENT_TIMELINE) & GAPS_OF_DAMAGE))
+        note(options,
+             "without dependencies there is no critical path; for Ninja, save 'ninja -t graph > graph.dot' and "
+             "name that file too, and for Gradle 7 or later give the trace of "
+             "-Dorg.gradle.internal.operations.trace");
+}
+
 static void add_tasks_that_ran(struct text *text, const struct clock_total_row *totals)
 {
     if (totals->ran < totals->known) {

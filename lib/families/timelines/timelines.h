@@ -4,6 +4,7 @@
 #include "families/timelines/schedule.h"
 #include "io/sink.h"
 #include "query/advice.h"
+#include "table/figures.h"
 #include "table/graph.h"
 
 enum { PART_TIMELINE = 1 << 17 };
@@ -32,7 +33,10 @@ pk_error *paint_dependencies(const struct schedule *schedule, const pk_options *
 void write_chrome_trace(const struct schedule *schedule, struct sink *sink);
 
 /* "1.25 s", for nanoseconds. */
-void add_time(struct text *text, int64_t time);
+static inline void add_time(struct text *text, int64_t time)
+{
+    figure_cost(text, (double)time / MILLISECOND, "ms");
+}
 
 /* Says how to get the dependencies that a timeline lacks. */
 void note_no_dependencies(const struct facts *facts, const pk_options *options);
