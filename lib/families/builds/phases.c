@@ -61,6 +61,9 @@ static unsigned column_parts(struct span column)
 void note_partial_phases(const struct query *query)
 {
     const struct facts *facts = query->facts;
+    FOR_IDS (id, facts->items)
+        if (facts->items.at[id].flags & ITEM_STAGE) /* such a report was given */
+            return;
     FOR_IDS (id, facts->nodes) {
         const struct node *node = &facts->nodes.at[id];
         const struct input *input = &facts->inputs.at[node->input];
