@@ -79,6 +79,8 @@ static enum status take_option(struct invocation *invocation, const struct optio
     invocation->view = is(option, "view") ? value : invocation->view;
     invocation->label = is(option, "label") ? value : invocation->label;
     invocation->wants_flame |= is(option, "flame");
+    if (is(option, "label") || is(option, "tag") || is(option, "last"))
+        invocation->chooser = option->name;
     invocation->prunes |= is(option, "keep");
     invocation->has_gate |= is(option, "fail-if");
     return fail_with(pk_options_set(invocation->options, option->name, value ? value : "1"));

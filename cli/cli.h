@@ -79,6 +79,7 @@ struct invocation {
     const char *format; /* of tables: from --csv and its like, or NULL */
     const char *output; /* of -o */
     const char *view, *color, *label, *delete_run;
+    const char *chooser; /* the name of the last of --label, --tag and --last that was given, or NULL */
     bool has_gate, prunes, wants_flame, wants_help, wants_version;
 };
 

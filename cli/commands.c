@@ -41,7 +41,8 @@ static const struct command own_commands[] = {
      .summary = "follow rows through the stored runs",
      .examples = "history\nhistory --name Linker\n"
                  "history --label main --last 2 --fail-if 'change_percent > 2'",
-     .groups = LISTS | GROUP_LABEL | GROUP_BY | PROFILE | GROUP_COMPARE, .run = run_history},
+     .groups = LISTS | GROUP_LABEL | GROUP_BY | PROFILE | GROUP_COMPARE, .options = "force",
+     .run = run_history},
     {.name = "sql", .operands = "QUERY [INPUT...]",
      .summary = "a read-only query over the store or the inputs",
      .examples = "sql 'SELECT run, name, self FROM functions ORDER BY self DESC LIMIT 5'\n"

@@ -22,6 +22,37 @@ bool stdin_has_input(void)
            ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
 }
 
+/* The library is asked, and only of a regular file, since a look at a pipe would use it up. */
+bool is_store(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return false;
+    pk_options *options = NULL;
+    pk_table *runs = NULL;
+    pk_error *error = pk_options_new(&options);
+    if (!error)
+        error = pk_options_set(options, "db", path);
+    if (!error)
+        error = pk_store_runs(options, &runs);
+    bool listed = !error;
+    pk_error_free(error);
+    pk_table_free(runs);
+    pk_options_free(options);
+    return listed;
+}
+
+/* --tag names the run that `import` saves. Anywhere else, it and its like need stored runs to choose among. */
+static enum status check_chooser(const struct invocation *invocation, int first)
+{
+    bool has_runs = !invocation->chooser || invocation->command->run == run_import;
+    for (int i = first; !has_runs && i < invocation->operand_count; i++)
+        has_runs = *invocation->operands[i] == '@' || is_store(invocation->operands[i]);
+    return has_runs ? STATUS_DONE
+                    : fail(STATUS_USAGE, "--%s chooses among stored runs, and no input is one; leave it out",
+                           invocation->chooser);
+}
+
 static pk_error *add_operand(pk_loader *loader, const char *operand)
 {
     if (strcmp(operand, "-") == 0)
@@ -45,6 +76,8 @@ enum status load_inputs(const struct invocation *invocation, int first, const ch
     bool unnamed = first == invocation->operand_count, piped = unnamed && stdin_has_input();
     if (unnamed && !piped && invocation->has_gate)
         return fail(STATUS_USAGE, "a gate does not look for its input, since it might find a stale one; name the file");
+    if (check_chooser(invocation, first))
+        return STATUS_USAGE;
     pk_loader *loader = NULL;
     pk_error *error = start_loader(invocation, first, invocation->operand_count, want, &loader);
     if (!error && unnamed)
@@ -84,6 +117,8 @@ enum status start_sides(struct invocation *invocation, pk_loader *loaders[2])
                 (size_t)(invocation->operand_count++ - split) * sizeof *operands);
         operands[split] = (char *)invocation->to;
     }
+    if (check_chooser(invocation, 0))
+        return STATUS_USAGE;
     pk_error *error = start_loader(invocation, 0, split, want, &loaders[0]);
     return fail_with(error ? error : start_loader(invocation, split, invocation->operand_count, want, &loaders[1]));
 }

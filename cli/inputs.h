@@ -7,6 +7,8 @@
  * takes standard input, or else the newest input in the current directory. */
 enum status load_inputs(const struct invocation *invocation, int first, const char *want, pk_profile **profile);
 
+bool is_store(const char *path);
+
 /* Whether standard input is a pipe or a file, and is not empty. It waits until that is known. */
 bool stdin_has_input(void);
 

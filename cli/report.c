@@ -7,27 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-
-/* The library is asked, and only of a regular file, since a look at a pipe would use it up. */
-static bool is_store(const char *path)
-{
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
-        return false;
-    pk_options *options = NULL;
-    pk_table *runs = NULL;
-    pk_error *error = pk_options_new(&options);
-    if (!error)
-        error = pk_options_set(options, "db", path);
-    if (!error)
-        error = pk_store_runs(options, &runs);
-    bool listed = !error;
-    pk_error_free(error);
-    pk_table_free(runs);
-    pk_options_free(options);
-    return listed;
-}
 
 static pk_error *ask_for_trend(const struct invocation *invocation)
 {

@@ -135,6 +135,9 @@ enum status run_runs(struct invocation *invocation)
         return prune(invocation);
     if (status || !run)
         return status ? status : show(invocation, pk_store_runs(invocation->options, &table), &table);
+    if (invocation->chooser)
+        return fail(STATUS_USAGE, "--delete names its runs itself; to delete those that --%s chooses, use --keep 0",
+                    invocation->chooser);
     run += *run == '@';
     if (!(status = fail_with(pk_store_delete(run, invocation->options))))
         print_note("deleted @%s", run);

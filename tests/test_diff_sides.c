@@ -36,9 +36,48 @@ TEST(different_commands_are_added_up_if_the_other_side_has_them_too)
     run_of("b2", "/new/test emit", 4, 1, 900);
     run_of("c", "/new/test link", 5, 1, 900);
     assert_row(view("diff a1 a2 --to b1 b2"), "name|old|new|old_n", "[total]", "200|1000|1");
-    assert_has(refusal(PK_ERROR_INPUT, "diff a1 a1 a2 --to b1 b2"), "no whole repetitions");
-    assert_has(refusal(PK_ERROR_INPUT, "diff a1 a2 --to c"), "the other side lacks most of what they measure");
+    assert_has(refusal(PK_ERROR_INPUT, "diff a1 a1 a2 --to b1 b2 '--fail-if=change > 999'"),
+               "a1 and a2 measure different things");
+    assert_has(refusal(PK_ERROR_INPUT, "diff a1 a2 --to b1 '--fail-if=change > 0'"),
+               "a1 and a2 measure different things");
+    assert_has(output("profkit diff a1 a2 --to c"), "unlike runs");
     assert_row(view("diff a1 a2 --to c --force"), "name|old|old_n", "[total]", "100|2");
+}
+
+TEST(commands_that_differ_in_the_directory_of_an_argument_are_different_work)
+{
+    const char *parts[] = {"net", "ui", "db"};
+    for (int i = 0; i < 3; i++) {
+        run_of(format("a%d", i), format("./words data/%s/input.txt", parts[i]), i + 1, 1, 100);
+        run_of(format("b%d", i), format("./words data/%s/input.txt", parts[i]), i + 4, 1, i ? 100 : 400);
+    }
+    assert_row(view("diff a0 a1 a2 --to b0 b1 b2"), "name|old|new", "[total]", "300|600");
+}
+
+TEST(source_files_are_no_repetitions_of_each_other)
+{
+    output("mkdir old new && for f in A B C; do echo 'val x = 1' | tee old/$f.kt >new/$f.kt; done && echo 'val y = 2' "
+           ">>new/A.kt");
+    assert_row(view("diff old/A.kt old/B.kt old/C.kt --to new/A.kt new/B.kt new/C.kt"), "name|old|new", "[total]",
+               "3|4");
+}
+
+TEST(a_run_that_has_lost_its_threads_passes_no_gate)
+{
+    run_of("a-01", "./pool", 70, 1, 100);
+    run_of("a-02", "./pool", 70, 2, 100);
+    put("a", "");
+    assert_null(pk_table_tripped(view("diff a a-01 a-02 --to a a-01 a-02 '--fail-if=change > 0'")));
+    assert_has(refusal(PK_ERROR_INPUT, "diff a-01 a-02 --to a-01 '--fail-if=change > 0'"), "lacks 1 of the other's 2");
+}
+
+TEST(a_side_that_knows_only_the_names_of_its_files_pairs_by_those)
+{
+    timers("old/a.txt", 1);
+    timers("old/b.txt", 2);
+    timers("new/app/a.txt", 1);
+    timers("new/app/b.txt", 3);
+    assert_rows(view("diff old --to new --by=input"), "name|change", "[total]|1\napp/b.txt|1\napp/a.txt|0\n");
 }
 
 TEST(sides_that_ran_different_commands_say_so_first)
@@ -58,6 +97,10 @@ TEST(a_side_that_lacks_most_files_is_not_faster)
     timers("failed/0.txt", 1);
     assert_has(output("profkit diff whole failed | head -n 1"), "the new side lacks 3 of the other's 4 inputs");
     assert_has(refusal(PK_ERROR_INPUT, "diff whole --to failed '--fail-if=change > 0'"), "lacks 3");
+    import("whole");
+    import("failed");
+    assert_has(refusal(PK_ERROR_INPUT, "history '--fail-if=change_percent > 0'"),
+               "between @1 and @2, the new side lacks 3");
 }
 
 TEST(inputs_pair_by_their_path_within_the_side)

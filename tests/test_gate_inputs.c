@@ -136,3 +136,35 @@ TEST(a_gate_that_names_the_total_tests_it_whatever_the_filters)
         "[total]");
     assert_null(pk_table_tripped(view("diff a --to b --match=parse '--fail-if=change > 0'")));
 }
+
+TEST(history_needs_the_latest_run_to_be_of_the_same_kind)
+{
+    import(APP " --label=main");
+    import(APP " --label=main");
+    import(WORDS "gmon.out " WORDS "words --label=main");
+    assert_has(refusal(PK_ERROR_INPUT, "history '--fail-if=change_percent > 2'"),
+               "no earlier run is in the unit of the latest");
+    import(APP " --label=main");
+    import(BUILD_PAGE " --label=main");
+    assert_null(pk_table_tripped(view("history --view=flat '--fail-if=change_percent > 2'")));
+    assert_has(refusal(PK_ERROR_INPUT, "history --label=main --view=flat '--fail-if=change_percent > 2'"),
+               "@5, has nothing for flat");
+}
+
+TEST(a_query_does_not_pass_on_a_view_that_nothing_fills)
+{
+    import(APP);
+    assert_has(refusal(PK_ERROR_INPUT, "sql 'SELECT count(*) n FROM memcheck' '--fail-if=n > 0'"),
+               "no input has anything");
+    assert_has(refusal(PK_ERROR_INPUT, "sql 'SELECT total(duration_ms) n FROM tasks' " APP " '--fail-if=n > 0'"),
+               "no input has anything");
+}
+
+TEST(the_totals_of_a_clean_run_are_measured)
+{
+    put("clean.log", "==1== Memcheck, a memory error detector\n==1== Command: ./x\n==1== \n==1== HEAP SUMMARY:\n"
+                     "==1==     in use at exit: 0 bytes in 0 blocks\n==1== \n==1== All heap blocks were freed -- no "
+                     "leaks are possible\n"
+                     "==1== ERROR SUMMARY: 0 errors from 0 contexts (suppressed: 0 from 0)\n");
+    assert_null(pk_table_tripped(view("diff clean.log --to clean.log --view=info '--fail-if=change > 0'")));
+}

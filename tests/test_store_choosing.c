@@ -56,3 +56,13 @@ TEST(a_short_hash_of_digits_is_a_label_and_a_small_number_is_not)
     assert_has(complaint(2, "profkit import run.out --label 12"), "would be taken for a run's id");
     assert_has(complaint(2, "profkit import run.out --tag commit"), "KEY=VALUE");
 }
+
+TEST(an_option_that_would_choose_nothing_is_refused)
+{
+    save_two_benchmarks();
+    assert_has(complaint(2, "profkit runs --delete 1 --tag bench=linker"), "use --keep 0");
+    assert_has(complaint(2, "profkit flat run.out --last 1"), "--last chooses among stored runs");
+    assert_has(complaint(2, "profkit diff run.out run.out --tag a=b"), "--tag chooses among stored runs");
+    output("profkit diff profkit.db run.out --tag bench=linker");
+    assert_int_equal(pk_table_rows(view("runs")), 4);
+}

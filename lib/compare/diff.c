@@ -288,7 +288,7 @@ pk_error *diff_sides(side_reader *read_side, void *const sides[SIDES], const pk_
     if (!error)
         error = read_side(sides[NEW], &comparison.pairing, NEW);
     if (!error)
-        error = comparison.pairing.sides[OLD].given && comparison.pairing.sides[NEW].given
+        error = comparison.pairing.sides[OLD].given.len && comparison.pairing.sides[NEW].given.len
                     ? compare(&comparison)
                     : errorf(PK_ERROR_USAGE, "a comparison needs a profile on each side");
     pairing_free(&comparison.pairing);

@@ -16,11 +16,10 @@ static pk_error *count_missing(const struct pairing *pairing, enum side side, si
     const struct repetitions *own = &pairing->sides[side], *other = &pairing->sides[side == OLD ? NEW : OLD];
     size_t present = own->inputs / own->count;
     *of = other->inputs / other->count;
-    if (repetitions_subjects(own) && repetitions_subjects(other) > 1) {
+    if (repetitions_subjects(own) && repetitions_subjects(other) > 1 &&
+        pairing->view->comparison.subjects != SUBJECT_ITSELF) {
         *of = repetitions_subjects(other);
         TRY(repetitions_shared(other, own, &present));
-    } else if (repetitions_subjects(own)) {
-        present = *of; /* one program, perhaps with fewer threads */
     }
     *missing = *of > present ? *of - present : 0;
     return NULL;
@@ -31,7 +30,7 @@ static pk_error *check_files(const struct pairing *pairing, const char **undecid
     for (enum side side = OLD; side < SIDES; side++) {
         size_t missing, of;
         TRY(count_missing(pairing, side, &missing, &of));
-        if (2 * missing <= of)
+        if (!missing || 2 * missing < of)
             continue;
         const char *lack = table_printf(pairing->table, "the %s side lacks %s of the other's %s inputs",
                                         side_name(side), count_text((int64_t)missing).at, count_text((int64_t)of).at)
@@ -45,12 +44,32 @@ static pk_error *check_files(const struct pairing *pairing, const char **undecid
     return NULL;
 }
 
+static void report_mixture(const struct pairing *pairing, const char **undecided)
+{
+    const struct repetitions *side = &pairing->sides[pairing->sides[OLD].works.len > 1 ? OLD : NEW];
+    if (pairing->options->force)
+        return;
+    const char *mixture = table_printf(pairing->table, "%s and %s measure different things",
+                                       strings_get(&side->texts, side->works.at[0].path).at,
+                                       strings_get(&side->texts, side->works.at[1].path).at)
+                              .text;
+    text_printf(&pairing->table->heading, "unlike runs: %s, and are taken for repetitions\n", mixture);
+    *undecided =
+        table_printf(pairing->table,
+                     "%s, and cannot be added up to what the other side did; choose like runs, as with --tag or "
+                     "--last, or pass --force if they are repetitions",
+                     mixture)
+            .text;
+    note(pairing->options, "%s", *undecided);
+}
+
 static pk_error *check_commands(const struct pairing *pairing)
 {
     const struct repetitions *old = &pairing->sides[OLD], *new = &pairing->sides[NEW];
     size_t shared;
     TRY(repetitions_shared(old, new, &shared));
-    if (shared || repetitions_subjects(old) != 1 || repetitions_subjects(new) != 1)
+    if (shared || pairing->view->comparison.subjects == SUBJECT_ITSELF || repetitions_subjects(old) != 1 ||
+        repetitions_subjects(new) != 1)
         return NULL;
     text_printf(&pairing->table->heading, "unlike sides: the old one is of '%.*s' and the new one of '%.*s'\n",
                 SPAN_SHOWN(repetitions_first_subject(old)), SPAN_SHOWN(repetitions_first_subject(new)));
@@ -97,7 +116,10 @@ pk_error *diff_check_sides(const struct pairing *pairing, const char **undecided
 {
     static const enum gap gaps[] = {GAP_FAILED, GAP_STOPPED, GAP_NO_LEAK_CHECK, GAP_NO_UNINITIALISED,
                                     GAP_NO_POSSIBLE_LEAKS};
-    TRY(check_files(pairing, undecided));
+    if (pairing->is_mixed)
+        report_mixture(pairing, undecided);
+    else
+        TRY(check_files(pairing, undecided));
     TRY(check_commands(pairing));
     check_tasks(pairing, undecided);
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
@@ -105,10 +127,11 @@ pk_error *diff_check_sides(const struct pairing *pairing, const char **undecided
             note(pairing->options, "what is gone may only be hidden: %s %s", table_find_gap(pairing->table, gaps[i]),
                  gap_reason(gaps[i]));
     for (enum side side = OLD; side < SIDES; side++)
-        if (pairing->sides[side].given > pairing->sides[side].count)
+        if (pairing->sides[side].given.len > pairing->sides[side].count)
             note(pairing->options,
-                 "the %s side's %s inputs are threads or different work, and no repetitions, so they are added up",
-                 side_name(side), count_text((int64_t)pairing->sides[side].given).at);
+                 "the %s side's %s inputs are threads or different work, so they are added up; --force takes different "
+                 "work for repetitions",
+                 side_name(side), count_text((int64_t)pairing->sides[side].given.len).at);
     return NULL;
 }
 
@@ -118,8 +141,8 @@ static void name_side(const struct pairing *pairing, enum side side)
     text_add(&pairing->table->heading, text_span(&pairing->first_inputs[side]));
     if (runs->count > 1)
         text_printf(&pairing->table->heading, ", ... (%s runs)", count_text((int64_t)runs->count).at);
-    else if (runs->given > 1)
-        text_printf(&pairing->table->heading, " + %s more", count_text((int64_t)(runs->given - 1)).at);
+    else if (runs->given.len > 1)
+        text_printf(&pairing->table->heading, " + %s more", count_text((int64_t)(runs->given.len - 1)).at);
 }
 
 static struct change change_of(const struct pairing *pairing, const struct pair *pair)

@@ -1,9 +1,7 @@
 /* Rows followed through the stored runs, each compared with the run before as diff would compare the two. */
 #include "compare/history.h"
 
-#include "compare/points.h"
-#include "compare/stored_gaps.h"
-#include "query/account.h"
+#include "compare/history_gate.h"
 #include "query/listing.h"
 #include "store/runs.h"
 
@@ -70,15 +68,6 @@ static pk_error *list_runs(struct history *history)
     return error ? error : table_check(table);
 }
 
-/* The position of the latest run before `end` that has anything for the view, or SIZE_MAX. */
-static size_t latest_with_view(const struct points *points, size_t end)
-{
-    unsigned contents = view_requirement(points->store->catalog, points->choice).contents;
-    while (end-- && !(points->runs.at[end].contents & contents))
-        ;
-    return end;
-}
-
 static struct series_end *find_end(const struct history *history, const struct point *point)
 {
     struct series_end key = {.key = point->key, .unit = point->unit};
@@ -111,11 +100,11 @@ static pk_error *follow_renames(struct history *history, struct run_points befor
         if (end && end->point->run == before.at->run)
             TRY_ALLOC(set_add(&kept, &after.at[i].key));
         else
-            TRY(stems_add(&stems, texts, after.at[i].name, NEW, i));
+            TRY(stems_add(&stems, stem_of(texts, after.at[i].name), NEW, i));
     }
     for (uint32_t i = 0; i < before.len; i++)
         if (!set_find(&kept, &before.at[i].key))
-            TRY(stems_add(&stems, texts, before.at[i].name, OLD, i));
+            TRY(stems_add(&stems, stem_of(texts, before.at[i].name), OLD, i));
     FOR_IDS (id, stems) {
         const struct point *old = &before.at[stems.at[id].row[OLD]], *new = &after.at[stems.at[id].row[NEW]];
         if (stem_pairs(&stems.at[id]) && old->unit == new->unit)
@@ -137,7 +126,7 @@ static pk_error *add_row(struct history *history, const struct point *point)
     if (end && !isnan(point->value - end->point->value))
         row->cells[CHANGE_PERCENT] =
             compared_percent(cell_number(compared_figure(point->value - end->point->value)), end->point->value);
-    else if (!end && history->points.picks && latest_with_view(&history->points, point->run) != SIZE_MAX)
+    else if (!end && history->points.picks && points_latest_run(&history->points, point->run) != SIZE_MAX)
         row->cells[CHANGE_PERCENT] = compared_percent(point->value, 0); /* it was added */
     return set_end(history, point, point);
 }
@@ -184,29 +173,6 @@ static pk_error *choose_view(struct points *points)
                      &points->choice);
 }
 
-/* A gate is there for the latest run, so the earlier ones alone cannot make it pass. The points are by run. */
-static pk_error *prepare_gate(struct history *history, struct refining *refining)
-{
-    const struct points *points = &history->points;
-    const struct view *view = points->choice.view;
-    size_t latest = latest_with_view(points, points->runs.len);
-    const struct point *last = &points->found.at[points->found.len - 1];
-    for (size_t i = 0; latest != SIZE_MAX && i <= latest; i++) {
-        if (i == latest)
-            table_mark_baseline(history->table);
-        TRY(table_add_stored_gaps(history->table, points->store, points->runs.at[i].id,
-                                  view_requirement(points->store->catalog, points->choice).contents));
-    }
-    refining->gap_matters = view->gap_matters;
-    refining->unmeasured = !points->picks && last->value == 0 && !view->may_be_empty && !view->may_total_zero;
-    if (latest != SIZE_MAX && last->run != latest && !view->may_be_empty)
-        refining->undecided =
-            table_printf(history->table, "the latest run, @%lld, has no such row; check --name, --match and --metric",
-                         (long long)points->runs.at[latest].id)
-                .text;
-    return NULL;
-}
-
 pk_error *history_of(const struct catalog *catalog, const pk_options *options, pk_table **table)
 {
     AUTO(store_close) struct store store = {0};
@@ -228,6 +194,6 @@ pk_error *history_of(const struct catalog *catalog, const pk_options *options, p
     text_printf(&history.table->heading, "%s: %s through the runs", store.path, view);
     struct refining refining = {.picked = true};
     if (options->fail_if)
-        TRY(prepare_gate(&history, &refining));
+        TRY(history_prepare_gate(&history.points, history.table, &refining));
     return listing_finish(&history.table, options, refining, "run label time value change_percent name", table);
 }

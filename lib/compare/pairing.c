@@ -7,7 +7,7 @@
 /* Where a profile's values go. */
 struct place {
     enum side side;
-    uint32_t repetition;
+    uint32_t profile;
 };
 
 static pk_error *add_value(struct pairing *pairing, pair_set *pairs, struct pair pair, struct place place, double value)
@@ -17,12 +17,12 @@ static pk_error *add_value(struct pairing *pairing, pair_set *pairs, struct pair
     uint32_t *latest = &pairs->at[id].latest[place.side];
     pairs->at[id].picked |= pair.picked;
     pairs->at[id].outcomes[place.side] = pair.outcomes[place.side];
-    if (*latest && pairing->values.at[*latest].repetition == place.repetition) {
+    if (*latest && pairing->values.at[*latest].profile == place.profile) {
         pairing->values.at[*latest].value += value;
         return NULL;
     }
     TRY_ALLOC(vec_push(&pairing->values,
-                       (struct paired_value){.earlier = *latest, .repetition = place.repetition, .value = value}));
+                       (struct paired_value){.earlier = *latest, .profile = place.profile, .value = value}));
     *latest = (uint32_t)pairing->values.len - 1;
     return NULL;
 }
@@ -34,13 +34,12 @@ static pk_error *add_total(struct pairing *pairing, const struct comparable *fet
                         .name = strings_add(&pairing->texts, span_of(TOTAL_ROW)),
                         .unit = strings_add(&pairing->texts, total.unit),
                         .picked = name_filter_picks(&pairing->filter, span_of(TOTAL_ROW))};
-    TRY_ALLOC(pair.unit && vec_extend(&pairing->wholes[place.side], (size_t)place.repetition + 1));
+    TRY_ALLOC(pair.unit);
     if (pairing->pairs.len && pair.unit != pairing->pairs.at[TOTAL_PAIR].unit)
         return errorf(PK_ERROR_INPUT,
                       "%s is in %s and the first input in %s, which cannot be compared; record both alike",
                       fetched->query.table->inputs.at[0].path, total.unit.at,
                       strings_get(&pairing->texts, pairing->pairs.at[TOTAL_PAIR].unit).at);
-    pairing->wholes[place.side].at[place.repetition] += total.value;
     return add_value(pairing, &pairing->pairs, pair, place, total.value);
 }
 
@@ -57,6 +56,7 @@ static pk_error *add_rows(struct pairing *pairing, struct comparable *fetched, s
                             .picked =
                                 !filters || name_filter_picks_named_row(&pairing->filter, table, row, compared.name)};
         pair.key = compared.key.at == compared.name.at ? pair.name : strings_add(&pairing->texts, compared.key);
+        TRY_ALLOC(pair.loose_key = compared.loose_key.at ? strings_add(&pairing->texts, compared.loose_key) : pair.key);
         TRY_ALLOC(!compared.group.at || (pair.report = strings_add(&pairing->texts, compared.group)));
         TRY_ALLOC(!compared.outcome.at || (pair.outcomes[place.side] = strings_add(&pairing->texts, compared.outcome)));
         TRY(add_value(pairing, &pairing->pairs, pair, place, compared.value));
@@ -120,22 +120,16 @@ static bool is_peak(const struct query *query)
     return false;
 }
 
-static pk_error *find_place(struct pairing *pairing, const struct query *query, struct place *place)
+/* Whichever view shows them, what counts is the inputs' own. */
+static bool zero_is_good(const struct query *query)
 {
-    struct repetitions *side = &pairing->sides[place->side];
-    struct repetition_rule rule = {.contents = query->requirement.contents,
-                                   .subjects_are_files = query->view->comparison.subjects_are_files,
-                                   .forced = pairing->options->force};
-    size_t repetition;
-    TRY(repetitions_add(side, query->facts, rule, &repetition));
-    place->repetition = (uint32_t)repetition;
-    if (side->given > side->count && is_peak(query))
-        return errorf(
-            PK_ERROR_INPUT,
-            "%s is of another program than the inputs before it, and peaks cannot be added up; compare one program "
-            "at a time, or pass --force to take them for repetitions",
-            query->table->inputs.at[0].path);
-    return NULL;
+    const struct catalog *catalog = query->profile->catalog;
+    const char *natural = natural_view(catalog, query->facts->contents & query->requirement.contents);
+    FOR_FAMILIES (family, catalog)
+        FOR_VIEWS (view, family)
+            if (view->may_be_empty && (view == query->view || strcmp(view->name, natural) == 0))
+                return true;
+    return false;
 }
 
 static pk_error *count_tasks(struct pairing *pairing, const struct query *query, enum side side)
@@ -144,7 +138,7 @@ static pk_error *count_tasks(struct pairing *pairing, const struct query *query,
     pairing->lacks_tasks |= !query->view->comparison.tasks_run || !(query->facts->contents & CONTENT_TASKS);
     if (!pairing->lacks_tasks)
         TRY(query->view->comparison.tasks_run(query->facts, &count));
-    if (!pairing->sides[side].given || count < pairing->fewest_tasks[side])
+    if (!pairing->sides[side].given.len || count < pairing->fewest_tasks[side])
         pairing->fewest_tasks[side] = count;
     if (count > pairing->most_tasks[side])
         pairing->most_tasks[side] = count;
@@ -155,7 +149,7 @@ pk_error *pairing_add(struct pairing *pairing, enum side side, pk_profile *profi
 {
     AUTO(comparable_free) struct comparable fetched = {0};
     const struct query *query = &fetched.query;
-    struct place place = {.side = side};
+    struct place place = {.side = side, .profile = (uint32_t)pairing->sides[side].given.len};
     if (!pairing->view)
         TRY(name_filter_start(&pairing->filter, pairing->options));
     TRY(fetch(pairing, profile, &fetched));
@@ -168,60 +162,94 @@ pk_error *pairing_add(struct pairing *pairing, enum side side, pk_profile *profi
     pairing->tick = fmax(pairing->tick, fetched.rule.counts ? 1 : tick);
     if (query->view->comparison.samples && !fetched.rule.counts)
         pairing->samples[side] += query->view->comparison.samples(query);
-    if (!pairing->sides[side].given)
+    if (!pairing->sides[side].given.len)
         facts_name_inputs(query->facts, CONTENT_ANY, &pairing->first_inputs[side]);
     TRY_ALLOC(!pairing->first_inputs[side].failed);
     table_add_inputs(pairing->table, query->facts, query->requirement.contents);
     if (side == OLD)
         table_mark_baseline(pairing->table);
     TRY(count_tasks(pairing, query, side));
-    TRY(find_place(pairing, query, &place));
+    TRY(repetitions_add(&pairing->sides[side], query->facts,
+                        (struct repetition_rule){.contents = query->requirement.contents,
+                                                 .subjects = query->view->comparison.subjects}));
+    pairing->is_peak = is_peak(query);
+    pairing->zero_is_good = zero_is_good(query);
     TRY(add_total(pairing, &fetched, place));
     if (query->view->comparison.tells_other_totals)
         TRY(add_other_totals(pairing, query, place));
     return add_rows(pairing, &fetched, place);
 }
 
-static pk_error *pair_by_stem(struct pairing *pairing)
+static void merge(struct pairing *pairing, const struct stem *stem)
+{
+    struct pair *before = &pairing->pairs.at[stem->row[OLD]], *after = &pairing->pairs.at[stem->row[NEW]];
+    before->merged = true;
+    after->old_name = before->name;
+    after->latest[OLD] = before->latest[OLD];
+    after->picked = (after->picked || before->picked) &&
+                    !name_filter_excludes(&pairing->filter, strings_get(&pairing->texts, before->name)) &&
+                    !name_filter_excludes(&pairing->filter, strings_get(&pairing->texts, after->name));
+}
+
+/* Of the rows on one side only, functions pair by their stems. Files pair by their names if one side knows no more of
+ * their paths, as in a run that release 1.0 stored. */
+static pk_error *pair_the_rest(struct pairing *pairing)
 {
     AUTO(set_free) stem_set stems = {0};
-    FOR_IDS (id, pairing->pairs) {
-        const struct pair *pair = &pairing->pairs.at[id];
-        if (!pair->latest[OLD] || !pair->latest[NEW])
-            TRY(stems_add(&stems, &pairing->texts, pair->name, pair->latest[NEW] ? NEW : OLD, id));
-    }
+    bool by_stem = pairing->grouping->rule.by_stem;
+    const struct pair *pairs = pairing->pairs.at;
+    for (uint32_t id = TOTAL_PAIR + 1; id < pairing->pairs.len; id++)
+        if (!pairs[id].latest[OLD] || !pairs[id].latest[NEW])
+            TRY(stems_add(&stems, by_stem ? stem_of(&pairing->texts, pairs[id].name) : pairs[id].loose_key,
+                          pairs[id].latest[NEW] ? NEW : OLD, id));
     FOR_IDS (id, stems) {
         const struct stem *stem = &stems.at[id];
-        if (!stem_pairs(stem))
-            continue;
-        struct pair *before = &pairing->pairs.at[stem->row[OLD]], *after = &pairing->pairs.at[stem->row[NEW]];
-        before->merged = true;
-        after->old_name = before->name;
-        after->latest[OLD] = before->latest[OLD];
-        after->picked = (after->picked || before->picked) &&
-                        !name_filter_excludes(&pairing->filter, strings_get(&pairing->texts, before->name)) &&
-                        !name_filter_excludes(&pairing->filter, strings_get(&pairing->texts, after->name));
+        if (stem_pairs(stem) &&
+            (by_stem || pairs[stem->row[OLD]].key == stem->text || pairs[stem->row[NEW]].key == stem->text))
+            merge(pairing, stem);
     }
     return NULL;
 }
 
+static pk_error *settle_repetitions(struct pairing *pairing)
+{
+    struct repetitions *sides = pairing->sides;
+    for (enum side side = OLD; side < SIDES; side++) {
+        bool can_add;
+        TRY(repetitions_can_add(&sides[side], &sides[side == OLD ? NEW : OLD], pairing->view->comparison.subjects,
+                                &can_add));
+        pairing->is_mixed |= sides[side].works.len > 1 && (!can_add || pairing->is_peak || pairing->options->force);
+    }
+    for (enum side side = OLD; pairing->is_mixed && side < SIDES; side++)
+        TRY(repetitions_separate(&sides[side]));
+    return NULL;
+}
+
+static void add_up(const struct pairing *pairing, const struct pair *pair, enum side side, double *values)
+{
+    const struct placement *profiles = pairing->sides[side].given.at;
+    memset(values, 0, pairing_count(pairing, side) * sizeof *values);
+    for (uint32_t id = pair->latest[side]; id; id = pairing->values.at[id].earlier)
+        values[profiles[pairing->values.at[id].profile].repetition] += pairing->values.at[id].value;
+}
+
 pk_error *pairing_finish(struct pairing *pairing)
 {
+    TRY(settle_repetitions(pairing));
     for (enum side side = OLD; side < SIDES; side++) {
-        TRY(repetitions_check(&pairing->sides[side], &pairing->sides[side == OLD ? NEW : OLD]));
-        TRY_ALLOC(vec_extend(&pairing->scratch[side], pairing_count(pairing, side)));
-        for (size_t i = 0; i < pairing->wholes[side].len; i++)
-            pairing->unmeasured |= pairing->wholes[side].at[i] == 0 && !pairing->view->may_be_empty;
+        size_t count = pairing_count(pairing, side);
+        TRY_ALLOC(vec_extend(&pairing->scratch[side], count) && vec_extend(&pairing->wholes[side], count));
+        add_up(pairing, &pairing->pairs.at[TOTAL_PAIR], side, pairing->wholes[side].at);
+        for (size_t i = 0; i < count; i++)
+            pairing->unmeasured |= pairing->wholes[side].at[i] == 0 && !pairing->zero_is_good;
     }
-    return pairing->grouping->rule.by_stem ? pair_by_stem(pairing) : NULL;
+    return pair_the_rest(pairing);
 }
 
 double *pair_values(const struct pairing *pairing, const struct pair *pair, enum side side)
 {
     double *values = pairing->scratch[side].at;
-    memset(values, 0, pairing_count(pairing, side) * sizeof *values);
-    for (uint32_t id = pair->latest[side]; id; id = pairing->values.at[id].earlier)
-        values[pairing->values.at[id].repetition] += pairing->values.at[id].value;
+    add_up(pairing, pair, side, values);
     /* Functions of one name can lie inside each other, as the two (below main) do. */
     for (size_t i = 0; pairing->options->inclusive && i < pairing_count(pairing, side); i++)
         if (values[i] > pairing->wholes[side].at[i])

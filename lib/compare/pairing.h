@@ -7,6 +7,7 @@
 
 struct pair {
     text_id key;
+    text_id loose_key;                    /* the same without the directories of a path */
     text_id name, old_name, unit, report; /* in `texts`; `old_name` only if it was renamed */
     uint32_t latest[SIDES];               /* in `values`; 0 if the side lacks the row */
     text_id outcomes[SIDES];              /* the last that the side had, if the view has any */
@@ -16,7 +17,7 @@ struct pair {
 
 /* What one profile has for a pair. */
 struct paired_value {
-    uint32_t earlier, repetition;
+    uint32_t earlier, profile;
     double value; /* NaN if unknown */
 };
 
@@ -43,6 +44,9 @@ struct pairing {
     size_t fewest_tasks[SIDES], most_tasks[SIDES]; /* that ran in one profile */
     bool lacks_tasks;                              /* some profile does not tell of any */
     bool unmeasured;
+    bool zero_is_good; /* as for a run without defects */
+    bool is_peak;      /* so different work cannot be added up */
+    bool is_mixed;     /* different work had to be taken for repetitions */
     text_id metric;
 };
 

@@ -163,3 +163,11 @@ void points_free(struct points *points)
     strings_free(&points->texts);
     set_free(&points->found);
 }
+
+size_t points_latest_run(const struct points *points, size_t end)
+{
+    unsigned contents = view_requirement(points->store->catalog, points->choice).contents;
+    while (end-- && !(points->runs.at[end].contents & contents))
+        ;
+    return end;
+}

@@ -33,3 +33,6 @@ struct points {
 
 pk_error *points_find(struct points *points);
 void points_free(struct points *points);
+
+/* The position of the latest run before `end` that has anything for the view, or SIZE_MAX. */
+size_t points_latest_run(const struct points *points, size_t end);

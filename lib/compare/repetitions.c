@@ -11,16 +11,19 @@ static text_id add_without_directories(struct strings *texts, struct span subjec
     return words.failed ? 0 : strings_add(texts, text_span(&words));
 }
 
-static text_id subject_of(struct repetitions *side, const struct facts *facts, const struct input *input,
-                          struct repetition_rule rule)
+/* Empty if the input names none. A command loses the directory of its program, and keeps those of its arguments. */
+static struct span subject_of(const struct facts *facts, const struct input *input, enum subject_kind kind)
 {
-    struct span subject = facts_text(facts, input->subject);
-    return rule.subjects_are_files ? strings_add(&side->texts, subject)
-                                   : add_without_directories(&side->texts, subject);
+    struct span subject = span_trim(facts_text(facts, input->subject)), rest = subject;
+    if (kind == SUBJECT_ITSELF)
+        return span_base_name(facts_text(facts, input->path));
+    return kind == SUBJECT_SOURCE || !subject.len
+               ? subject
+               : span_between(span_base_name(span_word(&rest)).at, span_end(subject));
 }
 
-/* That of an earlier profile with which this one shares a subject, or else a new one. Inputs that name no subject all
- * have the empty one, which counts only where there is no other. */
+/* That of an earlier profile with which this one shares a subject, or else a new one. A profile that names no
+ * subject is taken for the first work. */
 static pk_error *find_work(struct repetitions *side, const struct facts *facts, struct repetition_rule rule,
                            uint32_t *work)
 {
@@ -28,15 +31,16 @@ static pk_error *find_work(struct repetitions *side, const struct facts *facts, 
     FOR_IDS (id, facts->inputs) {
         const struct input *input = &facts->inputs.at[id];
         side->inputs += (input->contents & rule.contents) != 0;
-        if ((input->contents & rule.contents) && facts_text(facts, input->subject).len)
-            TRY_ALLOC(vec_push(&subjects, subject_of(side, facts, input, rule)) && subjects.at[subjects.len - 1]);
+        struct span subject = subject_of(facts, input, rule.subjects);
+        if ((input->contents & rule.contents) && subject.len)
+            TRY_ALLOC(vec_push(&subjects, strings_add(&side->texts, subject)) && subjects.at[subjects.len - 1]);
     }
     *work = (uint32_t)side->works.len;
     for (size_t i = 0; i < subjects.len; i++) {
         uint32_t known = set_find(&side->subjects, &(struct subject){.text = subjects.at[i]});
         *work = known ? side->subjects.at[known].work : *work;
     }
-    *work = rule.forced || !subjects.len || !side->subjects.len ? 0 : *work;
+    *work = !subjects.len || !side->subjects.len ? 0 : *work;
     for (size_t i = 0; i < subjects.len; i++)
         TRY_ALLOC(set_add(&side->subjects, (&(struct subject){.text = subjects.at[i], .work = *work})));
     if (*work < side->works.len)
@@ -66,19 +70,18 @@ static pk_error *find_process_run(struct repetitions *side, uint32_t work, const
     return NULL;
 }
 
-pk_error *repetitions_add(struct repetitions *side, const struct facts *facts, struct repetition_rule rule,
-                          size_t *repetition)
+pk_error *repetitions_add(struct repetitions *side, const struct facts *facts, struct repetition_rule rule)
 {
     uint32_t work;
     size_t earlier_inputs = side->inputs;
     TRY(find_work(side, facts, rule, &work));
     const struct input *input = facts_first_input(facts, rule.contents);
-    *repetition = side->works.at[work].runs;
+    size_t repetition = side->works.at[work].runs;
     if (input->pid && side->inputs == earlier_inputs + 1)
-        TRY(find_process_run(side, work, input, repetition));
-    side->works.at[work].runs += *repetition == side->works.at[work].runs;
-    side->count = *repetition < side->count ? side->count : *repetition + 1;
-    side->given++;
+        TRY(find_process_run(side, work, input, &repetition));
+    side->works.at[work].runs += repetition == side->works.at[work].runs;
+    side->count = repetition < side->count ? side->count : repetition + 1;
+    TRY_ALLOC(vec_push(&side->given, (struct placement){.work = work, .repetition = (uint32_t)repetition}));
     return NULL;
 }
 
@@ -107,27 +110,30 @@ pk_error *repetitions_shared(const struct repetitions *side, const struct repeti
     return NULL;
 }
 
-pk_error *repetitions_check(const struct repetitions *side, const struct repetitions *other)
+/* A program may gain or lose a source file. But a command that one side lacks may be a lost repetition with an argument
+ * of its own, and the sum of the rest would pass for a gain. */
+pk_error *repetitions_can_add(const struct repetitions *side, const struct repetitions *other,
+                              enum subject_kind subjects, bool *can)
 {
-#define ADVICE                                                                                                         \
-    "to add inputs up, put each run's in a directory; to take them for repetitions all the same, pass --force"
-    size_t shared;
+    size_t shared, own = repetitions_subjects(side);
+    *can = true;
     if (side->works.len < 2)
         return NULL;
-    const struct work *first = side->works.at;
-    for (const struct work *work = first + 1; work < first + side->works.len; work++)
-        if (work->runs != first->runs)
-            return errorf(PK_ERROR_INPUT,
-                          "%s and %s measure different things, the one %u and the other %u times, so they make no "
-                          "whole repetitions; " ADVICE,
-                          strings_get(&side->texts, first->path).at, strings_get(&side->texts, work->path).at,
-                          first->runs, work->runs);
     TRY(repetitions_shared(side, other, &shared));
-    if (2 * shared <= repetitions_subjects(side))
-        return errorf(PK_ERROR_INPUT,
-                      "%s and %s measure different things, so they are no repetitions, and the other side lacks most "
-                      "of what they measure; " ADVICE,
-                      strings_get(&side->texts, first[0].path).at, strings_get(&side->texts, first[1].path).at);
+    *can = subjects == SUBJECT_COMMAND ? shared == own && own == repetitions_subjects(other) : 2 * shared > own;
+    for (size_t i = 1; i < side->works.len; i++)
+        *can &= side->works.at[i].runs == side->works.at[0].runs;
+    return NULL;
+}
+
+pk_error *repetitions_separate(struct repetitions *side)
+{
+    AUTO(vec_free) id_vec first = {0}; /* by work */
+    side->count = 0;
+    for (size_t i = 0; i < side->works.len; side->count += side->works.at[i++].runs)
+        TRY_ALLOC(vec_push(&first, (uint32_t)side->count));
+    for (size_t i = 0; first.at && i < side->given.len; i++)
+        side->given.at[i].repetition += first.at[side->given.at[i].work];
     return NULL;
 }
 
@@ -135,6 +141,7 @@ void repetitions_free(struct repetitions *side)
 {
     strings_free(&side->texts);
     vec_free(&side->works);
+    vec_free(&side->given);
     set_free(&side->subjects);
     set_free(&side->pieces);
     set_free(&side->processes);

@@ -3,7 +3,7 @@
  * other work, such as another source file. Pieces are added up. */
 #pragma once
 
-#include "model/facts.h"
+#include "query/view.h"
 
 /* One thing that was measured, perhaps several times. */
 struct work {
@@ -28,6 +28,11 @@ struct process_run {
     uint32_t repetition;
 };
 
+/* Where a profile belongs. */
+struct placement {
+    uint32_t work, repetition;
+};
+
 /* A zeroed one is empty. */
 struct repetitions {
     struct strings texts;
@@ -35,23 +40,25 @@ struct repetitions {
     SET(struct subject, 1) subjects;
     SET(struct piece, 4) pieces;
     SET(struct process_run, 3) processes;
-    size_t count;  /* of the repetitions */
-    size_t given;  /* of the profiles; more, if some were added up */
-    size_t inputs; /* in all of them */
+    VEC(struct placement) given; /* by profile; there are more than repetitions if some are added up */
+    size_t count;                /* of the repetitions */
+    size_t inputs;               /* in all of them */
 };
 
 struct repetition_rule {
     unsigned contents;
-    bool subjects_are_files;
-    bool forced; /* different subjects are repetitions too */
+    enum subject_kind subjects;
 };
 
-/* Takes the next profile of a side, and says which repetition it is, or is a piece of. */
-pk_error *repetitions_add(struct repetitions *side, const struct facts *facts, struct repetition_rule rule,
-                          size_t *repetition);
+/* Takes the next profile of a side. */
+pk_error *repetitions_add(struct repetitions *side, const struct facts *facts, struct repetition_rule rule);
 
-/* After the last profile: refuses a side whose pieces do not make whole repetitions of what the other side did. */
-pk_error *repetitions_check(const struct repetitions *side, const struct repetitions *other);
+/* After the last profile: whether a side's different work makes whole repetitions of what the other side did. */
+pk_error *repetitions_can_add(const struct repetitions *side, const struct repetitions *other,
+                              enum subject_kind subjects, bool *can);
+
+/* Makes each run of each work a repetition of its own. The pieces of a process stay together. */
+pk_error *repetitions_separate(struct repetitions *side);
 
 /* How many of one side's subjects the other has too, wherever their files lie. */
 pk_error *repetitions_shared(const struct repetitions *side, const struct repetitions *other, size_t *shared);

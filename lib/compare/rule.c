@@ -67,12 +67,14 @@ void rule_free(struct rule *rule)
     text_free(&rule->columns);
     text_free(&rule->name);
     text_free(&rule->key);
+    text_free(&rule->loose_key);
     vec_free(&rule->inputs);
 }
 
 pk_error *rule_check(const struct rule *rule)
 {
-    TRY_ALLOC(!rule->failed && !rule->columns.failed && !rule->name.failed && !rule->key.failed);
+    TRY_ALLOC(!rule->failed && !rule->columns.failed && !rule->name.failed && !rule->key.failed &&
+              !rule->loose_key.failed);
     return NULL;
 }
 
@@ -89,7 +91,9 @@ static struct span movable_part(struct rule *rule, struct span path)
         }
     text_id name = facts ? strings_find(&facts->strings, path) : 0;
     uint32_t input = name < rule->inputs.len ? rule->inputs.at[name] : 0;
-    return input ? facts_path_within(facts, input) : span_base_name(path);
+    struct span within = input && !rule->drops_directories ? facts_path_within(facts, input) : span_base_name(path);
+    rule->had_directories |= within.len != span_base_name(path).len;
+    return within;
 }
 
 /* Code without a symbol is named by its address, which says nothing about another build. */
@@ -126,8 +130,15 @@ bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *r
     if (comparison->leave_out && table_get(table, row, comparison->leave_out).integer)
         return false;
     struct cell value = table_get(table, row, rule->value);
+    rule->had_directories = false;
     compared->name = join_columns(rule, table, row, pairing->name, &rule->name);
     compared->key = pairing->key ? join_columns(rule, table, row, pairing->key, &rule->key) : compared->name;
+    rule->drops_directories = true;
+    compared->loose_key =
+        rule->had_directories
+            ? join_columns(rule, table, row, pairing->key ? pairing->key : pairing->name, &rule->loose_key)
+            : (struct span){0};
+    rule->drops_directories = false;
     compared->unit = rule->counts       ? span_of(rule->value)
                      : comparison->unit ? comparison->unit(table, row)
                                         : span_of(table->unit);
@@ -183,9 +194,14 @@ struct cell compared_percent(double change, double of)
     return cell_real(change == 0 ? 0 : 100 * change / fabs(of));
 }
 
-pk_error *stems_add(stem_set *stems, struct strings *texts, text_id name, enum side side, uint32_t row)
+text_id stem_of(struct strings *texts, text_id name)
 {
-    struct stem key = {.text = strings_add(texts, name_stem(strings_get(texts, name)))};
+    return strings_add(texts, name_stem(strings_get(texts, name)));
+}
+
+pk_error *stems_add(stem_set *stems, text_id stem, enum side side, uint32_t row)
+{
+    struct stem key = {.text = stem};
     uint32_t id = key.text ? set_add(stems, &key) : 0;
     TRY_ALLOC(id && stems->at);
     stems->at[id].row[side] = row;

@@ -7,12 +7,13 @@
 struct rule {
     const struct view *view;
     const struct grouping *grouping;
-    const char *value;         /* the column that is compared */
-    bool counts;               /* that is a count which --metric names, so it is the unit too */
-    struct text columns;       /* all that the rule reads, with spaces between */
-    struct text name, key;     /* of the latest row */
-    const struct facts *facts; /* if the rows are a profile's */
-    id_vec inputs;             /* by the text of its path, once a row has named one */
+    const char *value;   /* the column that is compared */
+    bool counts;         /* that is a count which --metric names, so it is the unit too */
+    struct text columns; /* all that the rule reads, with spaces between */
+    bool drops_directories, had_directories;
+    struct text name, key, loose_key; /* of the latest row */
+    const struct facts *facts;        /* if the rows are a profile's */
+    id_vec inputs;                    /* by the text of its path, once a row has named one */
     bool failed;
 };
 
@@ -27,7 +28,8 @@ pk_error *rule_check(const struct rule *rule);
 /* Its text is valid until the next row is read. The name ends in a NUL. */
 struct compared_row {
     struct span name, key, unit, group, outcome;
-    double value; /* NaN if it is unknown */
+    struct span loose_key; /* if the key has an input's directories, the same without them; otherwise no bytes */
+    double value;          /* NaN if it is unknown */
 };
 
 /* Returns false for a row that is not compared. */
@@ -60,8 +62,11 @@ struct stem {
 
 typedef SET(struct stem, 1) stem_set;
 
+/* Gives 0 for want of memory, which stems_add() then reports. */
+text_id stem_of(struct strings *texts, text_id name);
+
 /* `row` is any number of the caller's. */
-pk_error *stems_add(stem_set *stems, struct strings *texts, text_id name, enum side side, uint32_t row);
+pk_error *stems_add(stem_set *stems, text_id stem, enum side side, uint32_t row);
 
 static inline bool stem_pairs(const struct stem *stem)
 {

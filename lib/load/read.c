@@ -143,7 +143,7 @@ static pk_error *skip_empty(struct load *load, const struct source *source)
         return errorf(PK_ERROR_INPUT, CUT_BEFORE_USE, source->name, source_cut(source));
     text_id name = builder_string(&load->profile->builder, source->name);
     TRY_ALLOC(vec_push(&load->empty_files, name));
-    builder_row(&load->profile->builder, &unread_file_table, &(struct unread_file){.path = name, .gaps = GAP_EMPTY});
+    unread_empty(&load->profile->builder, name);
     return builder_check(&load->profile->builder);
 }
 

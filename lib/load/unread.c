@@ -1,5 +1,7 @@
 #include "load/unread.h"
 
+#include "io/files.h"
+
 enum unread_kind unread_kind_of(struct span head)
 {
     enum { SHORT_FILE = 4096 };
@@ -18,6 +20,14 @@ void unread_add(struct unread_files *files, struct builder *builder, const char 
                                    (struct unread_candidate){.path = builder_string(builder, path),
                                                              .reason = reason ? builder_string(builder, reason) : 0,
                                                              .kind = kind}));
+}
+
+void unread_empty(struct builder *builder, text_id path)
+{
+    AUTO(text_free) struct text first_thread = {0};
+    text_printf(&first_thread, "%s-01", facts_text(builder_facts(builder), path).at);
+    if (builder_allocated(builder, !first_thread.failed) && !path_is_file(first_thread.at))
+        builder_row(builder, &unread_file_table, &(struct unread_file){.path = path, .gaps = GAP_EMPTY});
 }
 
 void unread_damaged(struct builder *builder, const char *path, const char *warning)
@@ -50,7 +60,7 @@ static void record(struct builder *builder, struct unread_candidate file, const 
     const char *path = facts_text(builder_facts(builder), file.path).at;
     if (file.kind == UNREAD_EMPTY) {
         note(options, "%s is empty, and is skipped", path);
-        builder_row(builder, &unread_file_table, &(struct unread_file){.path = file.path, .gaps = GAP_EMPTY});
+        unread_empty(builder, file.path);
         return;
     }
     if (file.kind == UNREAD_UNOPENED)

@@ -29,6 +29,9 @@ void unread_add(struct unread_files *files, struct builder *builder, const char 
 /* What a file is that no reader took, going by its first bytes. */
 enum unread_kind unread_kind_of(struct span head);
 
+/* Records an empty file, unless it is the one that Callgrind leaves beside those of the threads. */
+void unread_empty(struct builder *builder, text_id path);
+
 /* Records damage that is certain. The warning names the file. */
 void unread_damaged(struct builder *builder, const char *path, const char *warning);
 

@@ -40,6 +40,13 @@ struct total {
     struct span unit;
 };
 
+/* What an input is known by. */
+enum subject_kind {
+    SUBJECT_COMMAND, /* whose program may lie anywhere */
+    SUBJECT_SOURCE,  /* the file that was compiled */
+    SUBJECT_ITSELF,  /* the input's own name, as it is what is measured */
+};
+
 /* What a comparison needs to know of a view, whatever its grouping. All of it is optional. */
 struct comparison_rule {
     const char *reads;       /* the columns that `unit` and `total` read */
@@ -47,7 +54,7 @@ struct comparison_rule {
     const char *leave_out;   /* the column that marks a row as not to be compared */
     const char *costliest;   /* the order that finds the rows most worth following, if not a person's order */
     const char *if_unpaired; /* goes on from "N% ", if that much is in rows on one side only */
-    bool subjects_are_files; /* an input is of one source file, and not of a command that may lie anywhere */
+    enum subject_kind subjects;
     bool tells_other_totals; /* the heading names the inputs' other totals that changed much */
     const char *also_shown;  /* the columns of diff that a program gets besides the usual ones */
     bool needs_same_tasks;   /* a gate is undecided if the new side ran less than half as many tasks */

@@ -191,7 +191,7 @@ const struct view build_view = {
     GROUPINGS(groupings),
     .head = head,
     .if_empty = "it has no task, no phase and no table of passes to make a tree of; profkit info lists what it has",
-    .comparison = {.subjects_are_files = true,
+    .comparison = {.subjects = SUBJECT_SOURCE,
                    .tells_other_totals = true,
                    .costliest = "self_ms,path",
                    .if_unpaired = RENAMING_ADVICE,

@@ -153,7 +153,7 @@ const struct view passes_view = {
                  .if_absent = "no pass timers; compile with -ftime-report or -ftime-trace (opt and llc: -time-passes), "
                               "and save standard error"},
     .optional_details = DETAIL_FILES,
-    .comparison = {.subjects_are_files = true,
+    .comparison = {.subjects = SUBJECT_SOURCE,
                    .group = "report",
                    .leave_out = "wrapper",
                    .if_unpaired = RENAMING_ADVICE},

@@ -88,6 +88,6 @@ const struct view size_view = {
     GROUPINGS(groupings),
     .head = head,
     .if_empty = "no Kotlin source or klib",
-    .comparison = {.reads = "bytes", .unit = unit_of, .total = total_of},
+    .comparison = {.subjects = SUBJECT_ITSELF, .reads = "bytes", .unit = unit_of, .total = total_of},
     .may_total_zero = true,
 };
