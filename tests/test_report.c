@@ -48,3 +48,20 @@ TEST(a_comparison)
     assert_has(page, "Index::slot(char const*) const");
     assert_has(page, "[total]");
 }
+
+TEST(each_family_has_its_tables_on_the_page)
+{
+    static const char *const cases[][2] = {{"$SAMPLES/perf/perf.data", "{\"key\":\"threads\""},
+                                           {"$SAMPLES/ninja", "{\"key\":\"timeline\""},
+                                           {WORDS "massif.out", "peak 136,106 B"},
+                                           {WORDS "asan.log", "freed by thread T0 here"},
+                                           {BUILD_LOG " " BUILD_PAGE, "release-link"}};
+    for (size_t i = 0; i < LENGTH_OF(cases); i++)
+        assert_has(document("report %s", cases[i][0]), cases[i][1]);
+}
+
+TEST(a_note_of_the_load_reaches_the_page)
+{
+    put("empty", "");
+    assert_has(output("profkit report -q " APP " empty"), "empty is empty, and is skipped");
+}

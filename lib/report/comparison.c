@@ -1,7 +1,10 @@
 /* Which tables the page of a comparison has. */
 #include "base/c_locale.h"
+#include "model/stacks.h"
 #include "profkit/export.h"
 #include "report/report.h"
+
+enum { MOST_COMPARED_FRAMES = 400000 }; /* in the distinct stacks of one profile */
 
 struct compared {
     pk_profile *const *before, *const *after;
@@ -10,15 +13,18 @@ struct compared {
     bool has_inclusive; /* a second comparison, by inclusive cost */
 };
 
-static pk_error *add_inputs(struct page *page, const pk_table *changes)
+static const pk_profile *either_side(const struct compared *compared, size_t at)
 {
-    static const struct page_table described = {"inputs", "input format complete", .room = 300 * KILOBYTE};
+    return at < compared->before_count ? compared->before[at] : compared->after[at - compared->before_count];
+}
+
+static pk_error *add_inputs(struct page *page, const struct compared *compared, const pk_table *changes)
+{
+    static const struct page_table described = {
+        .key = "inputs", .columns = "input format complete", .room = 300 * KILOBYTE};
+    static const struct column columns[] = {{.name = "input"}, {.name = "format"}, {.name = "complete"}, {0}};
     AUTO(table_release) pk_table *table = NULL;
-    TRY(table_new(&table));
-    table_add_column(table, (struct column){.name = "input"});
-    table_add_column(table, (struct column){.name = "format"});
-    table_add_column(table, (struct column){.name = "complete"});
-    TRY(table_check(table));
+    TRY(page_new_table(columns, &table));
     for (size_t i = 0; i < changes->inputs.len; i++) {
         const struct table_input *input = &changes->inputs.at[i];
         struct row *row = table_new_row(table, &table->rows, ROW_DATA);
@@ -28,6 +34,8 @@ static pk_error *add_inputs(struct page *page, const pk_table *changes)
     }
     TRY(table_check(table));
     page_add_warnings(page, changes);
+    for (size_t i = 0; i < compared->before_count + compared->after_count; i++)
+        page_add_load_notes(page, either_side(compared, i));
     const char *event = page->event;
     page->event = NULL;
     pk_error *error = page_add(page, &described, table, (struct cell){0});
@@ -37,20 +45,40 @@ static pk_error *add_inputs(struct page *page, const pk_table *changes)
 
 static pk_error *add_changes(struct page *page, const struct compared *compared, const char *key, bool inclusive)
 {
-    struct page_table described = {key,
-                                   "name status old new change change_percent change_of_total_percent unit old_n new_n "
-                                   "p_value significant old_name report old_min old_max new_min new_max",
-                                   4000 * KILOBYTE,
-                                   "change",
-                                   .view = compared->view,
-                                   .has_total = true};
+    struct page_table described = {
+        .key = key,
+        .columns = "name status old new change change_percent change_of_total_percent unit old_n new_n "
+                   "p_value significant old_name report old_min old_max new_min new_max sampling_error",
+        .room = 4000 * KILOBYTE,
+        .weights = "change",
+        .view = compared->view,
+        .has_total = true};
     AUTO(table_release) pk_table *table = NULL;
     pk_options options = page->options;
     bool is_first = !page->tables.len;
     options.inclusive = inclusive;
     TRY(pk_diff(compared->before, compared->before_count, compared->after, compared->after_count, &options, &table));
     TRY(page_add(page, &described, table, (struct cell){0}));
-    return is_first ? add_inputs(page, table) : NULL;
+    return is_first ? add_inputs(page, compared, table) : NULL;
+}
+
+/* Each path of a tree is a row to pair, and a large recording has millions. */
+static pk_error *add_changed_stacks(struct page *page, const struct compared *compared)
+{
+    AUTO(table_release) pk_table *table = NULL;
+    for (size_t i = 0; i < compared->before_count + compared->after_count; i++) {
+        struct measured_stacks measured = facts_measured_stacks(profile_facts(either_side(compared, i)));
+        if (measured.stacks.len && measured.stacks.at[measured.stacks.len - 1].frames_so_far > MOST_COMPARED_FRAMES)
+            return errorf(PK_ERROR_INPUT,
+                          "the stacks of a side have over %d frames, which is too many to compare on a page; use "
+                          "profkit diff --view tree with --focus or --thread",
+                          MOST_COMPARED_FRAMES);
+    }
+    pk_options options = page->options;
+    options.view = "tree";
+    options.inclusive = false;
+    TRY(pk_diff(compared->before, compared->before_count, compared->after, compared->after_count, &options, &table));
+    return page_add_changed_stacks(page, table);
 }
 
 static bool all_record(pk_profile *const *profiles, size_t count, const char *event)
@@ -81,8 +109,10 @@ static pk_error *add_event(struct page *page, void *subject)
         return NULL;
     page->quiet = true;
     const char *other = inclusive ? "changes" : "inclusive";
-    return compared->has_inclusive ? page_note_missing(page, other, add_changes(page, compared, other, !inclusive))
-                                   : NULL;
+    if (!compared->has_inclusive)
+        return NULL;
+    TRY(page_note_missing(page, other, add_changes(page, compared, other, !inclusive)));
+    return page_note_missing(page, "changed_stacks", add_changed_stacks(page, compared));
 }
 
 pk_error *pk_report_diff(pk_profile *const *before, size_t before_count, pk_profile *const *after, size_t after_count,
@@ -90,7 +120,8 @@ pk_error *pk_report_diff(pk_profile *const *before, size_t before_count, pk_prof
 {
     USE_C_LOCALE;
     AUTO(page_free) struct page page = {0};
-    struct compared compared = {before, after, before_count, .after_count = after_count};
+    struct compared compared = {
+        .before = before, .after = after, .before_count = before_count, .after_count = after_count};
     page_start(&page, options);
     if (!before_count || !after_count)
         return errorf(PK_ERROR_USAGE, "a comparison needs a profile on each side");

@@ -3,13 +3,15 @@
 #include "report/report.h"
 
 extern const char page_html[], theme_css[], parts_css[], pictures_css[];
-extern const char data_js[], figures_js[], elements_js[], address_js[], grid_js[], icicle_js[], graph_js[],
-    functions_js[], build_js[], size_js[], memcheck_js[], changes_js[], trend_js[], overview_js[], main_js[];
+extern const char data_js[], figures_js[], elements_js[], address_js[], grid_js[], gestures_js[], icicle_js[],
+    stacks_js[], layout_js[], graph_js[], functions_js[], build_js[], traces_js[], timeline_js[], heap_js[], size_js[],
+    defects_js[], changes_js[], trend_js[], findings_js[], overview_js[], main_js[];
 
 static const char *const styles[] = {theme_css, parts_css, pictures_css};
-static const char *const scripts[] = {data_js,     figures_js, elements_js,  address_js,  grid_js,
-                                      icicle_js,   graph_js,   functions_js, build_js,    size_js,
-                                      memcheck_js, changes_js, trend_js,     overview_js, main_js};
+static const char *const scripts[] = {data_js,   figures_js,  elements_js, address_js, grid_js,      gestures_js,
+                                      icicle_js, stacks_js,   layout_js,   graph_js,   functions_js, build_js,
+                                      traces_js, timeline_js, heap_js,     size_js,    defects_js,   changes_js,
+                                      trend_js,  findings_js, overview_js, main_js};
 
 static void list_string(struct text *list, struct span string)
 {
@@ -30,7 +32,7 @@ static void on_message(void *context, pk_level level, const char *text)
 void page_start(struct page *page, const pk_options *options)
 {
     options = options_or_defaults(options);
-    *page = (struct page){options, options_unfiltered(options), .sharers = 1};
+    *page = (struct page){.host = options, .options = options_unfiltered(options), .sharers = 1};
     page->options.on_message = on_message;
     page->options.message_context = page;
     page->options.confine_sources = true;
@@ -51,6 +53,12 @@ void page_add_warnings(struct page *page, const pk_table *table)
         list_string(&page->warnings, span_of(table->warnings.at[i]));
 }
 
+void page_add_load_notes(struct page *page, const pk_profile *profile)
+{
+    for (struct span rest = text_span(&profile->load_notes); rest.len;)
+        list_string(&page->notes, span_until(&rest, '\n'));
+}
+
 /* Of several events, the first has half the room and the others share the rest. */
 pk_error *page_for_events(struct page *page, pk_profile *profile, const char *view, unsigned parts,
                           pk_error *(*add)(struct page *page, void *subject), void *subject)
@@ -65,6 +73,7 @@ pk_error *page_for_events(struct page *page, pk_profile *profile, const char *vi
     TRY(profile_derive(profile, choice.family, parts, &page->options));
     TRY(profile_basis_of(profile, choice.view->part, &first));
     page->event = facts_text(facts, first.metric).at;
+    page->events.len = 0; /* an earlier call listed the same */
     page->sharers = metrics.len > 1 ? 2 : 1;
     TRY(add(page, subject));
     page->quiet = true;
@@ -116,7 +125,7 @@ static void put_until(struct text *out, struct span *rest, const char *mark)
 
 pk_error *page_write(struct page *page, const char *svg, pk_write_fn *write, void *context)
 {
-    struct sink sink = {write, .context = context};
+    struct sink sink = {.write = write, .context = context};
     struct span rest = span_of(page_html);
     put_until(&sink.out, &rest, "/* styles */");
     for (size_t i = 0; i < COUNT_OF(styles); i++)

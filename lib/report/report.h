@@ -22,6 +22,7 @@ struct page {
     const pk_options *host;
     pk_options options; /* for the views; their notes go with the next table */
     const char *event;  /* that of the tables being added, or NULL */
+    uint32_t thread;    /* their number in the table of threads; 0 if they are of all */
     size_t sharers;     /* they get this fraction of their room */
     bool quiet;         /* their notes are not passed on to the host */
     struct strings texts;
@@ -39,15 +40,23 @@ pk_error *page_query(struct page *page, pk_profile *profile, const struct page_t
 /* Adds a table, which it does not keep. `whole` is what its shares are of, and may be unknown. */
 pk_error *page_add(struct page *page, const struct page_table *described, const pk_table *table, struct cell whole);
 
-/* Adds the table of a view, or that of the flow's stacks. Where the input has nothing for it, the page says why. */
+/* Adds the table of a view. Where the input has nothing for it, the page says why. */
 pk_error *page_offer(struct page *page, pk_profile *profile, const struct page_table *described);
+
+/* The same for the trees of the flow's stacks: from each end, of all threads and of each of the costliest. */
 pk_error *page_offer_stacks(struct page *page, pk_profile *profile);
+
+/* Makes a table that is no view's. The list ends with a column that has no name. */
+pk_error *page_new_table(const struct column *columns, pk_table **table);
 
 /* Takes the result of making a table that the page can do without. Where the input has nothing for it, the page says
  * why; other errors are returned. */
 pk_error *page_note_missing(struct page *page, const char *key, pk_error *error);
 
 void page_add_warnings(struct page *page, const pk_table *table);
+
+/* The notes that were given while a profile was loaded go with the next table. */
+void page_add_load_notes(struct page *page, const pk_profile *profile);
 
 /* Calls `add` for each event of a view that has events, starting with the one that the options pick. `parts` are those
  * that it will need besides the view's, so that each event is derived once. */
@@ -57,8 +66,11 @@ pk_error *page_for_events(struct page *page, pk_profile *profile, const char *vi
 /* `svg` may be NULL. */
 pk_error *page_write(struct page *page, const char *svg, pk_write_fn *write, void *context);
 
-/* The store's runs, and the total and the costliest rows of this profile through them. */
+/* The store's runs, and the total and the rows through them. */
 pk_error *page_add_trend(struct page *page, pk_profile *profile);
+
+/* Takes the comparison of two call trees, whose rows are paths, and adds it as one tree. */
+pk_error *page_add_changed_stacks(struct page *page, const pk_table *changes);
 
 /* An amount of a basis, in its unit. */
 static inline struct cell cell_in_units(int64_t amount, struct basis basis)

@@ -60,7 +60,7 @@ static pk_error *weigh_rows(struct packer *packer)
         double weight = !i && packer->described->has_total ? (double)INFINITY : 0;
         for (size_t at = 0; at < weights.len; at++)
             weight = fmax(weight, fabs(cell_number(table->rows.at[i]->cells[weights.at[at]])));
-        TRY_ALLOC(vec_push(&packer->entries, (struct entry){i, .weight = weight}));
+        TRY_ALLOC(vec_push(&packer->entries, (struct entry){.position = i, .weight = weight}));
     }
     array_sort(packer->entries.at, packer->entries.len, sizeof(struct entry), by_falling_weight);
     return NULL;
@@ -160,6 +160,8 @@ static void start_table(struct page *page, const char *key)
     page->notes.len = 0;
     if (page->event)
         put_member(&page->tables, "event", span_of(page->event));
+    if (page->thread)
+        text_printf(&page->tables, ",\"thread\":%u", page->thread);
 }
 
 static void put_columns(struct text *out, const struct packer *packer)
@@ -177,7 +179,7 @@ static void put_columns(struct text *out, const struct packer *packer)
 
 pk_error *page_add(struct page *page, const struct page_table *described, const pk_table *table, struct cell whole)
 {
-    AUTO(packer_free) struct packer packer = {page, described, .table = table};
+    AUTO(packer_free) struct packer packer = {.page = page, .described = described, .table = table};
     struct text *out = &page->tables;
     TRY(find_columns(table, described->columns, &packer.columns));
     TRY(weigh_rows(&packer));
@@ -195,7 +197,8 @@ pk_error *page_add(struct page *page, const struct page_table *described, const 
     text_put(out, ",\"rows\":[");
     for (size_t i = 0; i < packer.kept; i++) {
         text_put(out, i ? "," : "");
-        text_add(out, (struct span){packer.rows.at + packer.entries.at[i].start, packer.entries.at[i].len});
+        text_add(out,
+                 (struct span){.at = packer.rows.at + packer.entries.at[i].start, .len = packer.entries.at[i].len});
     }
     text_put(out, "]}");
     return NULL;
@@ -210,6 +213,14 @@ pk_error *page_note_missing(struct page *page, const char *key, pk_error *error)
     text_char(&page->tables, '}');
     pk_error_free(error);
     return NULL;
+}
+
+pk_error *page_new_table(const struct column *columns, pk_table **table)
+{
+    TRY(table_new(table));
+    for (; columns->name; columns++)
+        table_add_column(*table, *columns);
+    return table_check(*table);
 }
 
 pk_error *page_query(struct page *page, pk_profile *profile, const struct page_table *described, pk_table **table)

@@ -1,6 +1,19 @@
 /* Builds, and the other inputs that are no profile. */
 import assert from 'node:assert/strict';
-import { assertRestored, costs, jsonRows, names, openTab, pageTest, pluck, texts, write } from './support.js';
+import {
+  assertInView,
+  assertRestored,
+  costs,
+  goBack,
+  screenTest,
+  jsonRows,
+  names,
+  openTab,
+  pageTest,
+  pluck,
+  texts,
+  write,
+} from './support.js';
 
 const BUILD = 'kotlin/profile.html kotlin/build.log';
 
@@ -21,11 +34,6 @@ pageTest('tasks, phases and passes have the figures of --json', async (page, ope
       passes.filter((pass) => pass.report === last),
       'wall_s',
     ),
-  );
-  await open('compile/trace.json', 'tab=details');
-  assert.deepEqual(
-    await costs(page, 'wall_s'),
-    pluck(jsonRows('passes compile/trace.json --by detail --top 100'), 'wall_s'),
   );
 });
 
@@ -66,26 +74,103 @@ pageTest('a phase shows the spread of its runs', async (page, open) => {
   assert.equal(await page.locator('.tile', { hasText: 'Median' }).locator('b').textContent(), '10 ms');
 });
 
-pageTest("Memcheck's records stand under their places, and their stacks unfold", async (page, open) => {
-  await open('words/memcheck.xml', 'tab=records');
-  const rows = jsonRows('memcheck words/memcheck.xml');
-  assert.deepEqual(
-    await page.locator('.place h3').allTextContents(),
-    rows.map((row) => `${row.function}${row.file}:${row.line}`),
+screenTest(
+  'traces have headers, templates and functions apart, and a long path keeps its file name',
+  async (page, open) => {
+    const TRACE = 'compile/trace.json';
+    await open(TRACE);
+    const cardOf = (key) => page.locator('.card', { hasText: `Costliest ${key} to compile` });
+    const headers = jsonRows(`passes ${TRACE} --by header --top 100`);
+    assert.deepEqual(await names(cardOf('headers'), 'header'), pluck(headers.slice(0, 5), 'header'));
+    assert.deepEqual(
+      await names(cardOf('templates')),
+      pluck(jsonRows(`passes ${TRACE} --by template --top 5`), 'name'),
+    );
+    const compiled = jsonRows(`passes ${TRACE} --by detail`).filter((row) => /^(Opt|CodeGen )Function$/.test(row.name));
+    assert.deepEqual(await names(cardOf('functions'), 'detail'), pluck(compiled.slice(0, 5), 'detail'));
+    const file = cardOf('headers').locator('.path span:last-child').first();
+    await file.scrollIntoViewIfNeeded();
+    await assertInView(file);
+    assert.equal(await file.evaluate((span) => span.scrollWidth <= span.clientWidth), true);
+    await page.getByRole('link', { name: 'All headers' }).click();
+    assert.deepEqual(await costs(page, 'wall_s'), pluck(headers, 'wall_s'));
+  },
+);
+
+for (const log of ['words/memcheck.xml', 'words/asan.log']) {
+  screenTest(`the records of ${log} stand at their places, and lead to their stacks`, async (page, open) => {
+    await open(log, 'tab=records');
+    const rows = jsonRows(`memcheck ${log}`);
+    assert.deepEqual(
+      await texts(page, 'place'),
+      rows.map((row) => `${row.file}:${row.line}`),
+    );
+    assert.deepEqual(await costs(page, 'bytes'), pluck(rows, 'bytes'));
+    await page.getByRole('searchbox').fill('strdup');
+    const leak = rows.find((row) => row.function.startsWith('Index::add'));
+    assert.deepEqual(await names(page), [leak.function]);
+    await page.locator('td a').click();
+    await assertInView(page.locator('.panel summary'));
+    assert.equal(await page.locator('.placed').innerText(), `by ${leak.function} (${leak.file}:${leak.line})`);
+    await assertRestored(page);
+  });
+}
+
+/** 120 errors, a leak of 900 bytes, and a line that leaks 10 bytes through each of 150 callers. */
+function manyLeaks() {
+  const frames = (...places) => places.map((place, i) => `   ${i ? 'by' : 'at'} 0x${1000 + i}: ${place}`);
+  const leak = (bytes, n, ...places) => [
+    `${bytes} bytes in 1 blocks are definitely lost in loss record ${n} of 151`,
+    ...frames('malloc (vg_replace_malloc.c:381)', ...places),
+    '',
+  ];
+  const lines = [
+    ...['Memcheck, a memory error detector', 'Command: ./app', ''],
+    ...Array.from({ length: 120 }, (_, i) => ['Invalid read of size 4', ...frames(`reader${i} (read.c:${i + 1})`), '']),
+    ...Array.from({ length: 150 }, (_, i) => leak(10, i + 1, 'copy (copy.c:7)', `caller${i} (app.c:${i + 1})`)),
+    leak(900, 151, 'once (once.c:3)'),
+    'ERROR SUMMARY: 271 errors from 271 contexts (suppressed: 0 from 0)',
+  ];
+  return write(
+    'many.log',
+    lines
+      .flat()
+      .map((line) => `==7== ${line}\n`)
+      .join(''),
   );
-  const leak = rows.find((row) => row.bytes);
-  const record = page.locator('details', { hasText: leak.message });
-  assert.equal(
-    await record.locator('summary b').textContent(),
-    `${leak.bytes.toLocaleString('en-US')} B in ${leak.blocks.toLocaleString('en-US')} blocks`,
-  );
-  assert.equal(await record.locator('.placed').isVisible(), false);
-  await record.locator('summary').press('Enter');
-  assert.equal(await record.locator('.placed').innerText(), `by ${leak.function} (${leak.file}:${leak.line})`);
-  await page.waitForURL(/open=/);
-  await assertRestored(page);
-  await page.getByRole('searchbox').fill('strdup');
-  assert.deepEqual(await page.locator('.said').allTextContents(), [leak.message]);
+}
+
+screenTest(
+  'leaks are added up by line, and a link opens one that lies past the first hundred rows',
+  async (page, open) => {
+    await open(manyLeaks());
+    const leaks = page.locator('.card', { hasText: 'Largest leaks' });
+    assert.deepEqual(
+      [await names(leaks), await costs(leaks, 'bytes')],
+      [
+        ['copy', 'once'],
+        [1500, 900],
+      ],
+    );
+    await leaks.getByRole('link', { name: 'copy' }).click();
+    await assertInView(page.locator('tr.chosen'));
+    await assertInView(page.locator('.panel h2'));
+    assert.match(await page.locator('.panel').innerText(), /1,500 B in 150 blocks · 150 stacks/);
+    await page.keyboard.press('Escape');
+    await page.getByRole('button', { name: 'Bytes' }).click();
+    assert.deepEqual((await names(page)).slice(0, 2), ['copy', 'once']);
+  },
+);
+
+screenTest('a finding on the overview leads to its evidence', async (page, open) => {
+  await open(BUILD);
+  const findings = jsonRows(`explain ${BUILD}`);
+  assert.deepEqual(await page.locator('.finding b').allTextContents(), pluck(findings, 'evidence'));
+  for (const [i, { subject }] of findings.entries()) {
+    await page.locator('.finding a').nth(i).click();
+    assert.equal(await page.locator('td .name').first().textContent(), subject);
+    await goBack(page);
+  }
 });
 
 pageTest('inputs with nothing to draw still have their page', async (page, open) => {

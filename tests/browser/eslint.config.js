@@ -26,7 +26,8 @@ export default [
     files: ['tests/browser/*.js'],
     languageOptions: {
       globals: readOnly(
-        'Buffer URL console process document fetch getComputedStyle performance requestAnimationFrame setTimeout',
+        'Buffer URL addEventListener console process document fetch getComputedStyle history location performance ' +
+          'requestAnimationFrame setTimeout',
       ),
     },
   },

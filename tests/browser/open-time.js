@@ -1,7 +1,7 @@
 /* A page counts as usable once it has drawn its overview, and then its second tab after a click. Starting the browser
  * is not counted. */
 import { pathToFileURL } from 'node:url';
-import { launch } from './chromium.js';
+import { launch } from './browsers.js';
 
 const browser = await launch();
 try {

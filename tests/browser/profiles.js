@@ -1,5 +1,18 @@
 import assert from 'node:assert/strict';
-import { assertRestored, costs, jsonRows, names, openTab, pageTest, pluck, profkit, texts, write } from './support.js';
+import { isFirefox } from './browsers.js';
+import {
+  assertRestored,
+  costs,
+  goBack,
+  jsonRows,
+  names,
+  openTab,
+  pageTest,
+  pluck,
+  profkit,
+  texts,
+  write,
+} from './support.js';
 
 const WORDS = 'words/callgrind.out';
 const FIND = 'Index::find(char const*) const';
@@ -73,7 +86,7 @@ pageTest('a function shows its callers, callees and hot lines, and leads on to t
       'callee',
     ),
   );
-  await page.goBack();
+  await goBack(page);
   assert.equal(await page.locator('.panel h2').textContent(), FIND);
 });
 
@@ -108,7 +121,7 @@ pageTest('the call graph pans, zooms and leads to its functions', async (page, o
   assert.deepEqual([dragged.x - start.x, dragged.y - start.y].map(Math.round), [100, -50]);
   await page.locator('.drawing').press('+');
   assert.equal(((await node.boundingBox()).width / start.width).toFixed(1), '1.4');
-  await page.waitForURL(/camera=.*_1\.400/);
+  await page.waitForFunction(() => /camera=.*_1\.400/.test(location.hash));
   await page.reload();
   assert.equal(((await node.boundingBox()).width / start.width).toFixed(1), '1.4');
   await page.getByRole('button', { name: 'Fit' }).click();
@@ -159,18 +172,27 @@ pageTest('the switch between events changes every figure', async (page, open) =>
   assert.deepEqual(await costs(page.locator('.callers'), 'inclusive'), [9]);
   await assertRestored(page);
   await openTab(page, 'Call graph');
-  assert.match(await page.locator('.message').textContent(), /This graph is of Ir/);
+  assert.deepEqual(await page.locator('.node text').allTextContents(), [
+    'main',
+    '100.0%, self 10.0%',
+    'load',
+    '90.0%, self 90.0%',
+  ]);
   await page.getByLabel('Event').selectOption('Bc');
+  assert.match(await page.locator('.message').textContent(), /Bc/);
   await open(`${file} --metric Dr`);
   assert.deepEqual(await costs(page, 'self'), [9, 1]);
 });
 
-pageTest('the theme follows the system until it is chosen', async (page, open) => {
-  const isDark = () => page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 64);
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await open(WORDS);
-  assert.equal(await isDark(), true);
-  await page.getByRole('button', { name: 'Use the light theme' }).click();
-  await page.reload();
-  assert.equal(await isDark(), false);
-});
+// Firefox cannot be told that the system is dark.
+if (!isFirefox)
+  pageTest('the theme follows the system until it is chosen', async (page, open) => {
+    const isDark = () => page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 64);
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await open(WORDS);
+    assert.equal(await isDark(), true);
+    await page.getByRole('button', { name: 'Use the light theme' }).click();
+    await page.reload();
+    assert.equal(await isDark(), false);
+    await page.emulateMedia({ colorScheme: null });
+  });

@@ -6,14 +6,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { launch } from './chromium.js';
+import { launch } from './browsers.js';
 
 export const scratch = mkdtempSync(join(tmpdir(), 'profkit-browser-'));
 cpSync(new URL('../../samples', import.meta.url), scratch, { recursive: true });
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
 export const browser = await launch();
-const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+const page = await browser.newPage();
+page.setDefaultTimeout(15000);
 const file = join(scratch, 'report.html');
 const url = pathToFileURL(file).href;
 const trouble = [];
@@ -48,8 +49,10 @@ export const jsonRows = (command, directory) => JSON.parse(profkit(`${command} -
  * A test of a page. `body` gets the page, and a function that makes the report of some arguments and opens it. Any message on the
  * console, any script error and any request but for the page itself fails the test.
  */
-export function pageTest(name, body) {
+export function pageTest(name, body, width = 1280) {
   test(name, async () => {
+    await page.goto('about:blank');
+    await page.setViewportSize({ width, height: 800 });
     trouble.length = 0;
     try {
       await body(page, async (inputs, fragment = '', directory) => {
@@ -63,6 +66,33 @@ export function pageTest(name, body) {
     }
   });
 }
+
+/** The same test on a desktop and on a phone. */
+export function screenTest(name, body) {
+  for (const width of [1280, 390]) pageTest(`${name} (${width} px)`, body, width);
+}
+
+/** Checks that an element lies within the window's width, and that its middle can be seen without scrolling. */
+export async function assertInView(locator) {
+  const isSeen = await locator.evaluate((element) => {
+    const { left, right, top, height, width } = element.getBoundingClientRect();
+    const hit = document.elementFromPoint(left + width / 2, top + height / 2);
+    return width > 0 && left >= 0 && right <= document.documentElement.clientWidth + 1 && element.contains(hit);
+  });
+  assert.ok(isSeen, `${locator} is not in view`);
+}
+
+/** Presses Back, which within one page loads nothing that could be waited for. */
+export const goBack = (page) =>
+  page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener('popstate', () => resolve(), { once: true });
+        history.back();
+      }),
+  );
+
+export const addressOf = (page) => page.evaluate(() => location.href);
 
 export const openTab = (page, name) => page.locator('nav').getByRole('link', { name, exact: true }).click();
 
@@ -86,7 +116,7 @@ export const pluck = (rows, column) => rows.map((row) => row[column]);
 
 /** Opens the page's present address afresh, and checks that it shows the same. */
 export async function assertRestored(page) {
-  const [before, url] = [await page.locator('main').innerText(), page.url()];
+  const [before, url] = [await page.locator('main').innerText(), await addressOf(page)];
   await page.goto('about:blank');
   await page.goto(url);
   assert.equal(await page.locator('main').innerText(), before);

@@ -50,16 +50,28 @@ static const struct page_table details = {.key = "details",
                                           .columns = "name detail count wall_s percent",
                                           .room = 1500 * KILOBYTE,
                                           .weights = "wall_s"};
+static const struct page_table headers = {.key = "headers",
+                                          .view = "passes",
+                                          .by = "header",
+                                          .columns = "header includer includers count wall_s self_s percent",
+                                          .room = 500 * KILOBYTE,
+                                          .weights = "wall_s"};
+static const struct page_table templates = {.key = "templates",
+                                            .view = "passes",
+                                            .by = "template",
+                                            .columns = "name count wall_s self_s percent",
+                                            .room = 500 * KILOBYTE,
+                                            .weights = "wall_s"};
 static const struct page_table tasks = {.key = "tasks",
                                         .view = "tasks",
                                         .columns = "task duration_ms percent outcome",
-                                        .room = 1500 * KILOBYTE,
+                                        .room = 900 * KILOBYTE,
                                         .weights = "duration_ms",
                                         .adds = "duration_ms"};
 static const struct page_table build = {.key = "build",
                                         .view = "build",
                                         .columns = "id parent depth kind name count total_ms self_ms percent",
-                                        .room = 2500 * KILOBYTE,
+                                        .room = 1500 * KILOBYTE,
                                         .weights = "total_ms",
                                         .adds = "self_ms"};
 
@@ -73,7 +85,9 @@ pk_error *builds_add_to_page(struct page *page, pk_profile *profile)
         TRY(page_offer(page, profile, &phases));
     if (facts->contents & CONTENT_PASSES)
         TRY(page_offer(page, profile, &passes));
-    if ((facts->contents & CONTENT_PASSES) && (facts->details & DETAIL_EVENTS))
-        TRY(page_offer(page, profile, &details));
-    return NULL;
+    if (!(facts->contents & CONTENT_PASSES) || !(facts->details & DETAIL_EVENTS))
+        return NULL;
+    TRY(page_offer(page, profile, &details));
+    TRY(page_offer(page, profile, &headers));
+    return page_offer(page, profile, &templates);
 }

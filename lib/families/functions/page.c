@@ -17,14 +17,14 @@ static const struct page_table functions = {
     .key = "functions",
     .view = "flat",
     .columns = "id name self self_percent inclusive inclusive_percent calls estimated file line object cycle overhead",
-    .room = 3000 * KILOBYTE,
+    .room = 1800 * KILOBYTE,
     .weights = "self inclusive",
     .adds = "self"};
 static const struct page_table calls = {.key = "calls",
                                         .view = "calls",
                                         .columns = "caller_id callee_id caller callee calls inclusive "
                                                    "inclusive_percent estimated indirect at_most at_most_percent",
-                                        .room = 3800 * KILOBYTE,
+                                        .room = 1600 * KILOBYTE,
                                         .weights = "inclusive at_most"};
 static const struct page_table lines = {.key = "lines",
                                         .view = "flat",
@@ -130,9 +130,14 @@ static pk_error *add_event(struct page *page, void *subject)
     TRY(page_offer(page, profile, &calls));
     if (facts_have_callers(search.facts))
         TRY(page_offer_stacks(page, profile));
+    else
+        TRY(page_note_missing(page, "stacks",
+                              errorf(PK_ERROR_INPUT, "the profile does not say who called whom, so it has no stacks")));
     TRY(find_any_source(&search));
     if (!search.has_lines)
-        return NULL;
+        return page_note_missing(page, lines.key,
+                                 errorf(PK_ERROR_INPUT, "the profile has no line information; build with -g, and "
+                                                        "keep the binary or its debug file at hand"));
     TRY(page_offer(page, profile, &lines));
     TRY(page_offer(page, profile, &line_calls));
     return search.found.len ? offer_source(page, profile) : NULL;

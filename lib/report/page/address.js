@@ -4,6 +4,7 @@
 
 /** @type {Record<string, string | undefined>} */
 let address = {};
+let themeWasChosen = false;
 
 function readAddress() {
   address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -28,7 +29,7 @@ function fragmentAfter(change) {
  * @param {Change} change
  */
 function remember(change) {
-  history.replaceState(null, '', fragmentAfter(change));
+  history.replaceState(history.state, '', fragmentAfter(change));
   readAddress();
 }
 
@@ -36,6 +37,32 @@ function remember(change) {
 function go(change) {
   history.pushState(null, '', fragmentAfter(change));
   readAddress();
+  showPage();
+}
+
+/**
+ * All the keys of one search are one step for Back.
+ * @param {string} words
+ */
+function rememberSearch(words) {
+  const fragment = fragmentAfter({ q: words, rows: null });
+  if (history.state === 'search') history.replaceState('search', '', fragment);
+  else history.pushState('search', '', fragment);
+  readAddress();
+}
+
+/** After Back or Forward. The theme is no step, so the one that was last chosen stays. */
+function followHistory() {
+  const { theme } = address;
+  readAddress();
+  if (theme !== address.theme && (themeWasChosen || !address.theme)) remember({ theme });
+  showPage();
+}
+
+/** @param {string | null} theme Null for the system's. */
+function chooseTheme(theme) {
+  themeWasChosen = true;
+  remember({ theme });
   showPage();
 }
 

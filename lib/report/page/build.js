@@ -18,7 +18,8 @@ function unfoldedRows(top) {
   const add = (branch, level, hot) => {
     const open = branch.children.length ? hot !== flipped.has(branch.row.at) : null;
     rows.push({ ...branch.row, level, open });
-    if (open) branch.children.forEach((child, i) => add(child, level + 1, hot && i === 0));
+    const hottest = branch.children.find((child) => child.row.kind !== 'other');
+    if (open) branch.children.forEach((child) => add(child, level + 1, hot && child === hottest));
   };
   (top.parent ? [top] : top.children).forEach((branch, i) => add(branch, 0, i === 0));
   return rows;
@@ -30,25 +31,20 @@ function treeCell(row) {
   const indent = `margin-left:${row.level * 1.25}em`;
   return [
     row.open === null
-      ? html('span', { class: 'twig', style: indent }, nameSpan(row.name))
+      ? html('span', { class: 'branch', style: indent }, nameSpan(row.name))
       : html(
           'button',
           {
-            class: 'twig',
+            class: 'branch',
             style: indent,
             'aria-expanded': String(row.open),
-            'data-focus': `twig ${row.at}`,
+            'data-focus': `branch ${row.at}`,
             click: toggle,
           },
           nameSpan(row.name),
         ),
     row.count > 1 && phaseLink(row),
   ];
-}
-
-/** @param {string} kind */
-function kindKey(kind) {
-  return html('span', { class: 'key' }, html('i', { class: kind }), kind);
 }
 
 /** @param {Column} name */
@@ -59,9 +55,17 @@ function buildColumns(name) {
     costColumn('self_ms', 'Self', 'ms'),
     countColumn('count', 'Runs'),
     name,
-    column('kind', 'Kind', 'text', (row) => kindKey(row.kind)),
+    column('kind', 'Kind', 'text', (row) => colourKey(row.kind)),
   ];
 }
+
+/** @type {Look} */
+const BUILD_LOOK = {
+  unit: 'ms',
+  colourOf: (row) => row.kind,
+  figuresOf: ({ row, total }) => `${amountText(total, 'ms')}, ${percentText(row.percent ?? 0)}`,
+  linkOf: phaseLink,
+};
 
 function buildTab() {
   const table = tableOf('build');
@@ -70,8 +74,8 @@ function buildTab() {
   return [
     card(
       null,
-      icicle(zoomed, { unit: 'ms', colourOf: (row) => row.kind, linkOf: phaseLink }),
-      aside([...groupRows(table.rows, (row) => row.kind).keys()].map(kindKey)),
+      icicle(zoomed, BUILD_LOOK),
+      aside([...groupRows(table.rows, (row) => row.kind).keys()].map((kind) => colourKey(kind))),
     ),
     card(
       null,
@@ -126,36 +130,33 @@ function histogram(phase) {
 
 /** @param {Row} phase */
 function phasePanel(phase) {
-  /** @type {(label: string, name: string) => Child} */
-  const timeTile = (label, name) => phase[name] !== null && tile(label, costText(phase[name], 'ms'));
   return [
     tiles(
-      timeTile('Total', 'total_ms'),
+      timeTile('Total', phase.total_ms),
       tile('Runs', countText(phase.count)),
-      timeTile('Mean', 'avg_ms'),
-      timeTile('Deviation', 'stddev_ms'),
+      timeTile('Mean', phase.avg_ms),
+      timeTile('Deviation', phase.stddev_ms),
     ),
     html('h3', {}, 'Spread of its runs'),
     phase.times_ms && histogram(phase),
     tiles(
-      timeTile('Least', 'min_ms'),
-      timeTile('Median', 'median_ms'),
-      timeTile('95th percentile', 'p95_ms'),
-      timeTile('Most', 'max_ms'),
+      timeTile('Least', phase.min_ms),
+      timeTile('Median', phase.median_ms),
+      timeTile('95th percentile', phase.p95_ms),
+      timeTile('Most', phase.max_ms),
     ),
   ];
 }
 
-/** @param {boolean} narrow */
-function phaseColumns(narrow) {
+function phaseColumns() {
   const nested = tableOf('phases').rows.some((row) => row.self_ms !== row.total_ms);
   return [
     costColumn('total_ms', 'Total', 'ms'),
     shareColumn('percent', 'Share'),
     nested && costColumn('self_ms', 'Self', 'ms'),
     countColumn('count', 'Runs'),
-    !narrow && costColumn('median_ms', 'Median', 'ms'),
-    !narrow && costColumn('max_ms', 'Most', 'ms'),
+    minor(costColumn('median_ms', 'Median', 'ms')),
+    minor(costColumn('max_ms', 'Most', 'ms')),
     column('name', 'Phase', 'main', (row) => [
       rowLink('phases', row.at, row.name),
       row.root > 0 && tag('whole compilation'),
@@ -165,14 +166,14 @@ function phaseColumns(narrow) {
 
 function phasesTab() {
   const table = tableOf('phases');
-  const chosen = table.rows[Number(address.row)];
+  const chosen = chosenRow(table.rows);
   const list = grid(table, {
     noun: 'phases',
-    columns: phaseColumns(chosen !== undefined),
+    columns: phaseColumns(),
     sorted: 'total_ms',
-    markOf: (row) => (row === chosen ? 'chosen' : ''),
+    chosen,
   });
-  return [withPanel(list, chosen?.name, () => phasePanel(chosen))];
+  return [withPanel(list, chosen?.name, () => (chosen ? phasePanel(chosen) : []))];
 }
 
 function passColumns() {
@@ -190,38 +191,24 @@ function passColumns() {
   ];
 }
 
+function passReports() {
+  return [...groupRows(tableOf('passes').rows, (row) => row.report)];
+}
+
 function passesTab() {
   const table = tableOf('passes');
-  const reports = [...groupRows(table.rows, (row) => row.report)];
+  const reports = passReports();
   const [title, rows] = reports[Number(address.report)] ?? reports[0];
   const choice =
     reports.length === 1
       ? html('b', {}, title)
-      : html(
-          'select',
-          {
-            'aria-label': 'Report',
-            'data-focus': 'report',
-            change: (event) => go({ report: event.target.value, rows: null }),
-          },
-          reports.map(([each], i) => html('option', { value: i, selected: each === title }, each)),
+      : menu(
+          'Report',
+          reports.map(([each], i) => [i, each]),
+          reports.findIndex(([each]) => each === title),
+          (report) => ({ report, rows: null }),
         );
   return [grid(table, { noun: 'passes', columns: passColumns(), rows, sorted: 'wall_s', tools: [choice] })];
-}
-
-function detailsTab() {
-  return [
-    grid(tableOf('details'), {
-      noun: 'rows',
-      columns: [
-        costColumn('wall_s', 'Wall', 'seconds'),
-        shareColumn('percent', 'Share'),
-        countColumn('count', 'Runs'),
-        column('name', 'Event', 'text'),
-        nameColumn('detail', 'Of'),
-      ],
-    }),
-  ];
 }
 
 function taskColumns() {
@@ -239,6 +226,7 @@ function tasksTab() {
 
 function buildSummary() {
   const kinds = ['tasks', 'phases', 'passes'].filter(hasTable);
+  const tree = tableOf('build');
   const passes = tableOf('passes').rows;
   /** @type {(key: string, columns: (Column | false)[], rows: Row[]) => Child} */
   const costliest = (key, columns, rows) =>
@@ -258,11 +246,21 @@ function buildSummary() {
       moreLink(key, `All ${key}`),
     );
   return [
-    headline(tableOf(kinds.length > 1 && hasTable('build') ? 'build' : kinds[0])),
+    ...(hasTable('timeline')
+      ? timelineSummary()
+      : [
+          headline(kinds.length > 1 && hasTable('build') ? tree : tableOf(kinds[0])),
+          tree.rows.length > 0 &&
+            card(
+              'Where the time goes',
+              smallIcicle(growTree(tree, 'total_ms').root, BUILD_LOOK, 'build'),
+              moreLink('build', 'The whole tree'),
+            ),
+        ]),
     costliest('tasks', taskColumns(), tableOf('tasks').rows),
     costliest(
       'phases',
-      phaseColumns(false),
+      phaseColumns(),
       tableOf('phases').rows.filter((row) => !row.root || row.self_ms === row.total_ms),
     ),
     costliest(
@@ -270,5 +268,6 @@ function buildSummary() {
       passColumns(),
       passes.filter((row) => row.report === passes[0].report && !row.wrapper),
     ),
+    tracesSummary(),
   ];
 }

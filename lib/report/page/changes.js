@@ -4,7 +4,13 @@
 function verdictOf(row) {
   if (row.change === null) return 'unknown';
   if (row.change === 0) return 'same';
-  return row.significant === 0 ? 'noise' : row.change > 0 ? 'grew' : 'shrank';
+  if (row.significant === 0 || Math.abs(row.change) <= row.sampling_error) return 'noise';
+  return row.change > 0 ? 'grew' : 'shrank';
+}
+
+/** @param {Row} row */
+function isRealChange(row) {
+  return verdictOf(row) === 'grew' || verdictOf(row) === 'shrank';
 }
 
 /** @param {Row} row */
@@ -25,20 +31,19 @@ function rangeText(row, side) {
 /**
  * Bars of one unit share a scale.
  * @param {Table} table
- * @param {boolean} narrow
  */
-function changeColumns(table, narrow) {
+function changeColumns(table) {
   const rows = table.rows.slice(1);
   const scales = new Map(
     [...groupRows(rows, (row) => row.unit)].map(([unit, group]) => [unit, largest(group, 'change')]),
   );
-  const repeated = !narrow && rows.some((row) => row.old_n > 1 || row.new_n > 1);
+  const repeated = rows.some((row) => row.old_n > 1 || row.new_n > 1);
   return [
-    !narrow && scales.size > 1 && column('unit', 'Unit', 'text'),
-    !narrow && costColumn('old', 'Old'),
-    repeated && column('old_min', 'Range', 'figure', (row) => html('small', {}, rangeText(row, 'old'))),
-    !narrow && costColumn('new', 'New'),
-    repeated && column('new_min', 'Range', 'figure', (row) => html('small', {}, rangeText(row, 'new'))),
+    scales.size > 1 && minor(column('unit', 'Unit', 'text')),
+    minor(costColumn('old', 'Old')),
+    repeated && minor(column('old_min', 'Range', 'figure', (row) => html('small', {}, rangeText(row, 'old')))),
+    minor(costColumn('new', 'New')),
+    repeated && minor(column('new_min', 'Range', 'figure', (row) => html('small', {}, rangeText(row, 'new')))),
     {
       ...column('change', 'Change', 'share', (row) => [
         html('span', {}, signed(row.change, costText(row.change, row.unit))),
@@ -47,7 +52,7 @@ function changeColumns(table, narrow) {
       exact: (/** @type {Row} */ row) => exactText(row.change, row.unit),
     },
     column('change_percent', '%', 'figure', (row) => changeText(row.change_percent)),
-    !narrow && column('significant', 'Verdict', 'text', verdictTag),
+    minor(column('verdict', 'Verdict', 'text', verdictTag)),
     column('name', 'Name', 'main', (row) => [
       rowName(row.name, table.view),
       (row.status === 'added' || row.status === 'removed') && tag(row.status),
@@ -58,26 +63,42 @@ function changeColumns(table, narrow) {
   ];
 }
 
+const IDENTICAL = 'The two sides are identical: every row has the same figure on both.';
+
+/** @param {Table} table */
+function isIdentical(table) {
+  return table.rows.every((row) => row.status === 'same') && !table.leftOut?.most;
+}
+
+/**
+ * The heading starts "OLD -> NEW: VIEW, ".
+ * @param {Table} table
+ */
+function sideNames({ heading, view }) {
+  const [before, after] = heading.slice(0, heading.indexOf(`: ${view}, `)).split(' -> ');
+  return { old: before, new: after };
+}
+
 /** @param {string} key */
 function changesTab(key) {
   const table = tableOf(key);
-  const all = table.rows.slice(1);
-  const wanted = address.verdict ?? 'changed';
+  const judged = table.rows.slice(1).map((row) => Object.assign(row, { verdict: verdictOf(row) }));
+  const all = [...judged.filter(isRealChange), ...judged.filter((row) => !isRealChange(row))];
+  const wanted = address.verdict ?? (isIdentical(table) ? 'same' : 'changed');
   /** @param {string} verdict */
   const rowsOf = (verdict) =>
     all.filter((row) => (verdict === 'changed' ? row.status !== 'same' : verdictOf(row) === verdict));
   const filters = ['changed', 'grew', 'shrank', 'noise', 'same']
     .filter((verdict) => rowsOf(verdict).length)
     .map((verdict) =>
-      button(`${verdict} ${countText(rowsOf(verdict).length)}`, () => go({ verdict, rows: null }), {
-        'aria-pressed': String(verdict === wanted),
-      }),
+      choiceButton(`${verdict} ${countText(rowsOf(verdict).length)}`, verdict === wanted, { verdict, rows: null }),
     );
   return [
     html('p', { class: 'lead' }, table.heading),
+    isIdentical(table) && message(IDENTICAL),
     grid(table, {
       noun: 'rows',
-      columns: changeColumns(table, false),
+      columns: changeColumns(table),
       rows: rowsOf(wanted),
       tools: filters,
       markOf: verdictOf,
@@ -95,7 +116,7 @@ function changesSummary() {
   const sideTile = (label, side) =>
     total[side] !== null &&
     tile(
-      label,
+      `${label}: ${sideNames(table)[side]}`,
       amountText(total[side], total.unit),
       total[`${side}_n`] > 1 ? `median of ${total[`${side}_n`]} runs, ${rangeText(total, side)}` : 'one run',
     );
@@ -106,17 +127,23 @@ function changesSummary() {
       title,
       found.length
         ? [
-            plainGrid(changeColumns(table, true), found.slice(0, SUMMARY_ROWS)),
+            plainGrid(changeColumns(table), found.slice(0, SUMMARY_ROWS)),
             html('p', { class: 'more' }, link({ tab: key, verdict }, `All ${countText(found.length)} →`)),
           ]
         : aside(`Nothing ${verdict}${noise ? ' beyond noise' : ''}.`),
     );
   };
   const change = total.change === null ? 'Unknown' : signed(total.change, amountText(total.change, total.unit));
+  const real = rows.filter(isRealChange).length;
+  const withinNoise = real ? `${counted(real, 'real change')}; the total is within noise` : 'No change beyond noise';
   return [
     headline(
       table,
-      [total.change_percent === null ? change : changeText(total.change_percent), ' ', verdictTag(total)],
+      isIdentical(table)
+        ? 'No change'
+        : verdictOf(total) === 'noise'
+          ? withinNoise
+          : [total.change_percent === null ? change : changeText(total.change_percent), ' ', verdictTag(total)],
       tiles(
         sideTile('Old', 'old'),
         sideTile('New', 'new'),
@@ -124,13 +151,18 @@ function changesSummary() {
           'Change',
           change,
           total.p_value === null
-            ? 'not tested for noise, which takes four runs a side'
+            ? total.sampling_error === null
+              ? 'not tested for noise, which takes four runs a side'
+              : `sampling error is ${amountText(total.sampling_error, total.unit)}`
             : `p = ${Number(total.p_value.toPrecision(2))}`,
         ),
       ),
     ),
-    html('div', { class: 'pair' }, most('grew', '▲ Grew most'), most('shrank', '▼ Shrank most')),
+    isIdentical(table)
+      ? message(IDENTICAL)
+      : html('div', { class: 'pair' }, most('grew', '▲ Grew most'), most('shrank', '▼ Shrank most')),
     noise > 0 &&
       aside(link({ tab: key, verdict: 'noise' }, counted(noise, 'other row')), ' changed by no more than noise.'),
+    hasTable('changed_stacks') && !isIdentical(table) && changedFlameSummary(),
   ];
 }

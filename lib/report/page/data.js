@@ -1,4 +1,4 @@
-/* The tables that report_table.c writes. All the scripts share one scope, and main.js, the last, starts the page. */
+/* The tables that table.c writes. All the scripts share one scope, and main.js, the last, starts the page. */
 
 /**
  * A row of a view, by the names of its columns. An unknown cell is null. `at` is its place in the table.
@@ -9,6 +9,7 @@
  * @typedef {object} PackedTable
  * @property {string} key
  * @property {string} [event] The event that it is of, if it is of one.
+ * @property {number} [thread] The thread that it is of, if it is of one.
  * @property {string[]} notes
  * @property {string} [missing] Why there is no such table, in which case nothing below is given.
  * @property {string} view
@@ -37,10 +38,20 @@ const briefNames = new Map(report.briefs.map(([number, brief]) => [report.string
 /** @type {Map<PackedTable, Table>} */
 const unpacked = new Map();
 
-/** @param {string} key */
-function findTable(key) {
-  const event = address.event ?? firstEvent;
-  return report.tables.find((table) => table.key === key && (table.event ?? event) === event);
+/** @typedef {{event?: string, thread?: number}} Scope By default the present event, and all threads. */
+
+function presentEvent() {
+  return address.event ?? firstEvent;
+}
+
+/**
+ * @param {string} key
+ * @param {Scope} scope
+ */
+function findTable(key, { event = presentEvent(), thread } = {}) {
+  return report.tables.find(
+    (table) => table.key === key && (table.event ?? event) === event && table.thread === thread,
+  );
 }
 
 /** @param {string} key */
@@ -50,12 +61,13 @@ function hasTable(key) {
 }
 
 /**
- * The table of the present event; one without rows if there is none.
+ * A table without rows if there is none.
  * @param {string} key
+ * @param {Scope} [scope]
  * @returns {Table}
  */
-function tableOf(key) {
-  const packed = findTable(key);
+function tableOf(key, scope) {
+  const packed = findTable(key, scope);
   if (!packed || packed.missing !== undefined) {
     const blank = { key, notes: [], view: '', heading: '', footer: '', unit: '', whole: null, columns: [] };
     return { ...blank, ...packed, rows: [] };
@@ -104,4 +116,14 @@ function groupRows(rows, keyOf) {
  */
 function largest(rows, column) {
   return rows.reduce((most, row) => Math.max(most, Math.abs(row[column] ?? 0)), 0);
+}
+
+/**
+ * The sum of a column; null if no row knows it.
+ * @param {Row[]} rows
+ * @param {string} column
+ * @returns {number | null}
+ */
+function sumOf(rows, column) {
+  return rows.some((row) => row[column] !== null) ? rows.reduce((sum, row) => sum + row[column], 0) : null;
 }

@@ -68,9 +68,54 @@ function button(label, click, attributes = {}) {
   return html('button', { type: 'button', 'data-focus': label, click, ...attributes }, label);
 }
 
-/** @param {string} name */
+/**
+ * Where there is no room, a name loses its end, and a path its directories.
+ * @param {string} name
+ */
 function nameSpan(name) {
-  return html('span', { class: 'name', title: name }, briefName(name));
+  const file = isPath(name) ? baseName(name) : '';
+  if (!file) return html('span', { class: 'name', title: name }, briefName(name));
+  return html(
+    'span',
+    { class: 'name path', title: name },
+    html('span', {}, name.slice(0, -file.length)),
+    html('span', {}, file),
+  );
+}
+
+/**
+ * A menu for a key of the address.
+ * @param {string} label
+ * @param {[value: string | number, text: string][]} choices
+ * @param {string | number | undefined} chosen
+ * @param {(value: string) => Change} changeOf
+ */
+function menu(label, choices, chosen, changeOf) {
+  return html(
+    'select',
+    { 'aria-label': label, 'data-focus': label, change: (event) => go(changeOf(event.target.value)) },
+    choices.map(([value, text]) => html('option', { value, selected: value === chosen }, text)),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} pressed
+ * @param {Change} change
+ */
+function choiceButton(label, pressed, change) {
+  return button(label, () => go(change), { 'aria-pressed': String(pressed) });
+}
+
+/** @type {(() => void)[]} */
+const waitingForLayout = [];
+
+/**
+ * Runs once the view that is being made is on the screen, and so can be measured.
+ * @param {() => void} action
+ */
+function whenShown(action) {
+  waitingForLayout.push(action);
 }
 
 /**
@@ -165,7 +210,7 @@ function searchBox(label, update) {
     spellcheck: 'false',
     value: address.q,
     input: () => {
-      remember({ q: box.value, rows: null });
+      rememberSearch(box.value);
       update();
     },
   });
@@ -176,4 +221,55 @@ function searchBox(label, update) {
 function searchTest() {
   const words = (address.q ?? '').toLowerCase().split(/\s+/).filter(Boolean);
   return (text) => words.every((word) => text.toLowerCase().includes(word));
+}
+
+/**
+ * A name is found both in full and as it is shown.
+ * @param {string} name
+ */
+function searchedName(name) {
+  return `${name}\n${briefName(name)}`;
+}
+
+/**
+ * An entry of a picture's legend.
+ * @param {string} colour A class.
+ */
+function colourKey(colour, meaning = colour) {
+  return html('span', { class: 'key' }, html('i', { class: colour }), meaning);
+}
+
+/**
+ * Nothing, if the time is unknown.
+ * @param {string} label
+ * @param {number | null} milliseconds
+ */
+function timeTile(label, milliseconds) {
+  return milliseconds !== null && tile(label, costText(milliseconds, 'ms'));
+}
+
+/**
+ * An empty chart, with the lines of its vertical axis. `x` takes a share of the width, and `y` a value.
+ * @param {number} width
+ * @param {number} height
+ * @param {number[]} range
+ * @param {string} unit
+ */
+function chartFrame(width, height, [least, most], unit) {
+  const values = [least, (least + most) / 2, most];
+  const left = 12 + 6.5 * Math.max(...values.map((value) => costText(value, unit).length));
+  const [right, top, bottom] = [width - 28, 10, height - 24];
+  /** @param {number} share */
+  const x = (share) => left + 12 + (right - left - 12) * share;
+  /** @param {number} value */
+  const y = (value) => bottom - ((bottom - top) * (value - least)) / (most - least);
+  const frame = svg(
+    'svg',
+    { class: 'chart', viewBox: `0 0 ${width} ${height}`, role: 'img' },
+    values.flatMap((value) => [
+      svg('line', { x1: left, x2: right, y1: y(value), y2: y(value) }),
+      svg('text', { x: left - 6, y: y(value) + 4, 'text-anchor': 'end' }, costText(value, unit)),
+    ]),
+  );
+  return { frame, x, y };
 }

@@ -110,3 +110,11 @@ function placeText(row) {
   if (!row.file) return baseName(row.object ?? '');
   return baseName(row.file) + (row.line ? `:${row.line}` : '');
 }
+
+/**
+ * A function's name may hold a slash too, as in "operator/(a, b)".
+ * @param {string} name
+ */
+function isPath(name) {
+  return /^[^(<]*\/[^(</ ][^(</]*$/.test(name);
+}

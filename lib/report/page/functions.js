@@ -3,24 +3,21 @@
 const HOT_LINES = 12;
 const LINE_CALLEES = 3;
 
-/**
- * @param {Table} table
- * @param {boolean} narrow
- */
-function functionColumns(table, narrow) {
+/** @param {Table} table */
+function functionColumns(table) {
   const hasCalls = hasTable('calls');
   return [
     costColumn('self', 'Self', table.unit),
     shareColumn('self_percent', 'Self %'),
-    hasCalls && !narrow && costColumn('inclusive', 'Inclusive', table.unit),
+    hasCalls && minor(costColumn('inclusive', 'Inclusive', table.unit)),
     hasCalls && shareColumn('inclusive_percent', 'Inclusive %', 'second'),
-    hasCalls && !narrow && countColumn('calls', 'Calls'),
+    hasCalls && minor(countColumn('calls', 'Calls')),
     column('name', 'Function', 'main', (row) => [
       rowLink('functions', row.id, row.name),
       row.overhead > 0 && tag('overhead', '', "The profiler's own code; --no-overhead takes it out"),
     ]),
-    !narrow && column('file', 'File', 'text', (row) => html('span', { title: row.file }, baseName(row.file))),
-    !narrow && column('object', 'Object', 'text', (row) => html('span', { title: row.object }, baseName(row.object))),
+    minor(fileColumn('file', 'File')),
+    minor(fileColumn('object', 'Object')),
   ];
 }
 
@@ -35,16 +32,35 @@ function estimatesNote(rows) {
 }
 
 /**
+ * Who calls whom is the same under every event, but a later event has less room. So a pair that only the opening
+ * event's table has is listed too, without a cost.
+ * @param {Row} chosen
+ * @param {'caller' | 'callee'} end
+ * @returns {Row[]}
+ */
+function arcsOf(chosen, end) {
+  /** @param {Row} arc */
+  const meets = (arc) => arc[end === 'caller' ? 'callee_id' : 'caller_id'] === chosen.id;
+  const arcs = tableOf('calls').rows.filter(meets);
+  const known = new Set(arcs.map((arc) => arc[`${end}_id`]));
+  const others = tableOf('calls', { event: firstEvent }).rows.filter(
+    (arc) => tableOf('calls').leftOut && meets(arc) && !known.has(arc[`${end}_id`]),
+  );
+  return [
+    ...arcs,
+    ...others.map((arc) => ({ ...arc, inclusive: null, inclusive_percent: null, at_most: null, isLeftOut: true })),
+  ];
+}
+
+/**
  * @param {Row} chosen
  * @param {'caller' | 'callee'} end
  */
 function arcList(chosen, end) {
   const table = tableOf('calls');
-  const arcs = table.rows
-    .filter((arc) => arc[end === 'caller' ? 'callee_id' : 'caller_id'] === chosen.id)
-    .map((arc) =>
-      arc.at_most ? { ...arc, inclusive: arc.at_most, inclusive_percent: arc.at_most_percent, isBound: true } : arc,
-    );
+  const arcs = arcsOf(chosen, end).map((arc) =>
+    arc.at_most ? { ...arc, inclusive: arc.at_most, inclusive_percent: arc.at_most_percent, isBound: true } : arc,
+  );
   const [shown, more] = paged(arcs, `${end}s`, 10);
   const columns = [
     costColumn('inclusive', 'Cost', table.unit),
@@ -52,7 +68,10 @@ function arcList(chosen, end) {
     countColumn('calls', 'Calls'),
     column(end, 'Function', 'main', (arc) => [
       rowLink('functions', arc[`${end}_id`], arc[end]),
-      arc.inclusive === null && tag('cost unknown', '', 'As inside a recursion, where it would be counted many times'),
+      arc.isLeftOut && tag('cost left out', '', 'The page had no room for it; the command line has it'),
+      arc.inclusive === null &&
+        !arc.isLeftOut &&
+        tag('cost unknown', '', 'As inside a recursion, where it would be counted many times'),
       arc.isBound && tag('at most', '', 'Inside a recursion, the same work is counted once for each level'),
       arc.indirect > 0 && tag('indirect', '', 'Through functions that were hidden'),
     ]),
@@ -147,18 +166,19 @@ function hotLines(chosen) {
     .filter((row) => row.id === chosen.id && row.file && row.line)
     .sort((a, b) => withCallees(b) - withCallees(a));
   const [hot, more] = paged(costs, 'lines', HOT_LINES);
-  return (
-    costs.length > 0 &&
-    html(
-      'div',
-      { class: 'lines' },
-      html('h3', {}, 'Hot lines'),
-      [...groupRows(hot, (row) => row.file)].map(([file, rows]) => sourceBlock(file, rows, costs)),
-      more,
-      notesOf(tableOf('source'))
-        .filter((note) => hot.some((row) => note.includes(baseName(row.file))))
-        .map((note) => message(note)),
-    )
+  const none = table.leftOut
+    ? 'None that this page had room for.'
+    : 'The profile has no line information for this function.';
+  return html(
+    'div',
+    { class: 'lines' },
+    html('h3', {}, 'Hot lines'),
+    !costs.length && aside(table.missing ?? none),
+    [...groupRows(hot, (row) => row.file)].map(([file, rows]) => sourceBlock(file, rows, costs)),
+    more,
+    notesOf(tableOf('source'))
+      .filter((note) => hot.some((row) => note.includes(baseName(row.file))))
+      .map((note) => message(note)),
   );
 }
 
@@ -206,9 +226,9 @@ function functionsTab() {
   const chosen = table.rows.find((row) => String(row.id) === address.row);
   const list = grid(table, {
     noun: 'functions',
-    columns: functionColumns(table, chosen !== undefined),
+    columns: functionColumns(table),
     sorted: 'self',
-    markOf: (row) => (row === chosen ? 'chosen' : ''),
+    chosen,
   });
   furnish(list, {}, [hasTable('calls') && estimatesNote(table.rows)]);
   return [
@@ -221,10 +241,10 @@ function functionsSummary() {
   const table = tableOf('functions');
   const rows = table.rows.slice(0, SUMMARY_ROWS);
   return [
-    headline(table),
+    ...(hasTable('heap') ? [] : [headline(table), flameSummary('Where it goes')]),
     card(
       'Costliest functions',
-      plainGrid(functionColumns(table, false), rows),
+      plainGrid(functionColumns(table), rows),
       hasTable('calls') && estimatesNote(rows),
       moreLink('functions', 'All functions'),
       leftOut(table, 'functions'),

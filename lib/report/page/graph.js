@@ -1,6 +1,7 @@
-/* The picture that Graphviz drew, to pan and zoom. */
+/* The graph, to pan and zoom: the picture that Graphviz drew or, for another event, that of layout.js. */
 
-const LEGIBLE_SCALE = 0.9;
+const LEGIBLE_SCALE = 0.7;
+const GRAPH_MARGIN = 24; // pixels
 const SHAPES = new Set(['g', 'path', 'polygon', 'polyline', 'ellipse', 'text']);
 const SHAPE_ATTRIBUTES = [
   'class',
@@ -43,27 +44,44 @@ function copyShape(drawn) {
 }
 
 /**
- * A large graph opens at a size that can be read, around its costliest node.
+ * The costliest first: by a function's own cost, or else by the outline that the cost was drawn as.
  * @param {SVGElement} picture
- * @param {number} width
- * @param {number} height
  */
-function openingView(picture, width, height) {
-  const [roomWidth, roomHeight] = [Math.min(innerWidth * 0.9, 1480), Math.max(innerHeight - 235, 360)];
-  const fitted = Math.min(roomWidth / width, roomHeight / height);
+function nodesByCost(picture) {
+  const costs = new Map(tableOf('functions').rows.map((row) => [String(row.id), row.self]));
   /** @param {Element} node */
-  const outline = (node) => Number(node.querySelector('[stroke-width]')?.getAttribute('stroke-width'));
-  const label = [...picture.querySelectorAll('.node')]
-    .sort((a, b) => outline(b) - outline(a))[0]
-    ?.querySelector('text');
-  if (fitted >= 0.7 || !label) return null;
-  /** @type {(at: number, size: number, room: number) => number} */
-  const inside = (at, size, room) => (size <= room ? size / 2 : Math.min(Math.max(at, room / 2), size - room / 2));
-  return [
-    inside(Number(label.getAttribute('x')), width, roomWidth / LEGIBLE_SCALE),
-    inside(height + Number(label.getAttribute('y')), height, roomHeight / LEGIBLE_SCALE),
-    LEGIBLE_SCALE / fitted,
-  ];
+  const costOf = (node) =>
+    costs.size
+      ? (costs.get(node.getAttribute('data-item') ?? '') ?? 0)
+      : Number(node.querySelector('[stroke-width]')?.getAttribute('stroke-width'));
+  return [...picture.querySelectorAll('.node')].sort((a, b) => costOf(b) - costOf(a));
+}
+
+/**
+ * A graph that is too large to read whole opens on as many of its costliest nodes as can be read together.
+ * @param {SVGElement} picture Shown whole.
+ * @param {Camera} camera
+ * @param {number} scale Pixels for each of the picture's units.
+ */
+function aimAtCostliest(picture, camera, scale) {
+  const room = picture.getBoundingClientRect();
+  const [first, ...others] = nodesByCost(picture).map((node) => node.getBoundingClientRect());
+  if (scale >= LEGIBLE_SCALE || !first) return;
+  /** @param {{left: number, right: number, top: number, bottom: number}} box */
+  const factorToFit = ({ left, right, top, bottom }) =>
+    Math.min((room.width - GRAPH_MARGIN) / (right - left), (room.height - GRAPH_MARGIN) / (bottom - top));
+  let box = { left: first.left, right: first.right, top: first.top, bottom: first.bottom };
+  for (const next of others) {
+    const wider = {
+      left: Math.min(box.left, next.left),
+      right: Math.max(box.right, next.right),
+      top: Math.min(box.top, next.top),
+      bottom: Math.max(box.bottom, next.bottom),
+    };
+    if (factorToFit(wider) * scale >= LEGIBLE_SCALE) box = wider;
+  }
+  camera.pan((box.left + box.right - room.left - room.right) / 2, (box.top + box.bottom - room.top - room.bottom) / 2);
+  camera.magnify(Math.min(factorToFit(box), 1 / scale));
 }
 
 /**
@@ -73,12 +91,10 @@ function openingView(picture, width, height) {
  * @param {number} drawnHeight
  */
 function graphCamera(picture, drawnWidth, drawnHeight) {
-  const [width, height] = [Math.max(drawnWidth, 700), Math.max(drawnHeight, 450)]; // a small graph is not blown up
+  const [width, height] = [Math.max(drawnWidth, Math.min(innerWidth, 700)), Math.max(drawnHeight, 450)]; // a small graph is not blown up
   const whole = [drawnWidth / 2, drawnHeight / 2, 1];
-  const saved = (address.camera ?? '').split('_').map(Number);
-  const isSaved = saved.length === 3 && saved.every(Number.isFinite) && saved[2] > 0;
-  let [x, y, zoom] = isSaved ? saved : (openingView(picture, width, height) ?? whole);
-  let timer = 0;
+  const saved = rememberedCamera(3);
+  let [x, y, zoom] = saved ?? whole;
   const aim = () =>
     picture.setAttribute(
       'viewBox',
@@ -86,84 +102,36 @@ function graphCamera(picture, drawnWidth, drawnHeight) {
     );
   const moved = () => {
     aim();
-    clearTimeout(timer); // browsers limit how often the address may change
-    timer = setTimeout(() => {
-      if (picture.isConnected) remember({ camera: [x.toFixed(0), y.toFixed(0), zoom.toFixed(3)].join('_') });
-    }, 150);
+    rememberCamera(picture, [x, y, zoom]);
   };
-  const unitsPerPixel = () => Math.max(width / picture.clientWidth, height / picture.clientHeight) / zoom;
-  aim();
-  return {
-    /** @type {(right: number, down: number) => void} In pixels. */
+  const unitsPerPixel = () => {
+    const room = picture.getBoundingClientRect();
+    return Math.max(width / room.width, height / room.height) / zoom;
+  };
+  /** @type {Camera} */
+  const camera = {
     pan(right, down) {
       [x, y] = [x + right * unitsPerPixel(), y + down * unitsPerPixel()];
       moved();
     },
-    /** @type {(factor: number, right?: number, down?: number) => void} About a point, in pixels from the centre. */
     magnify(factor, right = 0, down = 0) {
       const before = unitsPerPixel();
-      zoom = Math.min(Math.max(zoom * factor, 0.5), 60);
-      this.pan(right * (before / unitsPerPixel() - 1), down * (before / unitsPerPixel() - 1));
+      zoom = Math.min(Math.max(zoom * factor, 0.5), 200);
+      camera.pan(right * (before / unitsPerPixel() - 1), down * (before / unitsPerPixel() - 1));
     },
     fit() {
       [x, y, zoom] = whole;
       moved();
     },
   };
+  aim();
+  if (!saved) whenShown(() => aimAtCostliest(picture, camera, 1 / unitsPerPixel()));
+  return camera;
 }
 
 /**
  * @param {SVGElement} picture
- * @param {ReturnType<typeof graphCamera>} camera
- */
-function steerGraph(picture, camera) {
-  /** @type {Record<string, () => void>} */
-  const keys = {
-    ArrowLeft: () => camera.pan(-80, 0),
-    ArrowRight: () => camera.pan(80, 0),
-    ArrowUp: () => camera.pan(0, -80),
-    ArrowDown: () => camera.pan(0, 80),
-    '+': () => camera.magnify(1.4),
-    '=': () => camera.magnify(1.4),
-    '-': () => camera.magnify(1 / 1.4),
-    0: () => camera.fit(),
-  };
-  let [lastX, lastY, dragged] = [0, 0, 0];
-  furnish(
-    picture,
-    {
-      keydown: (/** @type {KeyboardEvent} */ event) => {
-        if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
-        event.preventDefault();
-        keys[event.key]();
-      },
-      wheel: (/** @type {WheelEvent} */ event) => {
-        const box = picture.getBoundingClientRect();
-        event.preventDefault();
-        camera.magnify(
-          Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)),
-          event.clientX - box.x - box.width / 2,
-          event.clientY - box.y - box.height / 2,
-        );
-      },
-      pointerdown: (/** @type {PointerEvent} */ event) => {
-        [lastX, lastY, dragged] = [event.clientX, event.clientY, 0];
-      },
-      pointermove: (/** @type {PointerEvent} */ event) => {
-        if (event.buttons !== 1 || !event.isPrimary) return;
-        dragged += Math.hypot(event.clientX - lastX, event.clientY - lastY);
-        if (dragged > 4) picture.setPointerCapture(event.pointerId); // so the end of a drag clicks no node
-        camera.pan(lastX - event.clientX, lastY - event.clientY);
-        [lastX, lastY] = [event.clientX, event.clientY];
-      },
-    },
-    [],
-  );
-}
-
-/**
- * @param {SVGElement} picture
- * @param {ReturnType<typeof graphCamera>} camera
+ * @param {Camera} camera
  */
 function linkFunctions(picture, camera) {
   picture.addEventListener('keyup', ({ key, target }) => {
@@ -189,33 +157,29 @@ function linkFunctions(picture, camera) {
   }
 }
 
-function graphTab() {
+/** @typedef {{shapes: Child[], width: number, height: number, caption?: string}} Drawing */
+
+/** @returns {Drawing} */
+function givenDrawing() {
   const drawn = new DOMParser().parseFromString(report.svg, 'text/html').querySelector('svg');
   const [, , width, height] = (drawn?.getAttribute('viewBox') ?? '').split(' ').map(Number);
-  if (!drawn || !(width > 0 && height > 0)) return [message('The graph that was given to this page is not SVG.')];
+  drawn?.querySelector('.graph > polygon, .graph > g:not([class]) polygon')?.remove(); // the white background
+  return { shapes: [...(drawn?.children ?? [])].map(copyShape), width, height };
+}
+
+function graphTab() {
+  const isGiven = report.svg !== '' && presentEvent() === firstEvent;
+  if (!isGiven && !hasTable('calls')) return [message(tableOf('calls').missing ?? 'There are no calls to draw.')];
+  const { shapes, width, height, caption } = isGiven ? givenDrawing() : layOutCalls();
+  if (!(width > 0 && height > 0)) return [message(caption ?? 'The graph that was given to this page is not SVG.')];
   const picture = svg(
     'svg',
     { class: 'drawing', tabindex: 0, role: 'group', 'aria-label': 'Graph', 'data-focus': 'graph' },
-    [...drawn.children].map(copyShape),
+    shapes,
   );
-  picture.querySelector('.graph > polygon, .graph > g:not([class]) polygon')?.remove(); // the white background
   const camera = graphCamera(picture, width, height);
-  steerGraph(picture, camera);
   if (hasTable('functions')) linkFunctions(picture, camera);
   return [
-    (address.event ?? firstEvent) !== firstEvent &&
-      message(`This graph is of ${firstEvent}. For one of ${address.event}, make the report with --metric.`),
-    card(
-      null,
-      html(
-        'div',
-        { class: 'tools' },
-        button('+', () => camera.magnify(1.4), { 'aria-label': 'Zoom in' }),
-        button('−', () => camera.magnify(1 / 1.4), { 'aria-label': 'Zoom out' }),
-        button('Fit', () => camera.fit()),
-        html('span', { class: 'count' }, 'Drag and scroll, or use the arrows, +, − and 0'),
-      ),
-      picture,
-    ),
+    card(null, html('div', { class: 'tools' }, steer(picture, camera, true)), picture, caption && aside(caption)),
   ];
 }

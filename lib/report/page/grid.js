@@ -7,6 +7,7 @@
  * @property {'figure' | 'share' | 'text' | 'main'} kind The main column takes the width that is left.
  * @property {(row: Row) => Child | Child[]} show Is called only for a cell that is known.
  * @property {(row: Row) => string} [exact]
+ * @property {boolean} [minor] It is not drawn in half the width, unless the rows are sorted by it.
  */
 
 const PAGE_ROWS = 100;
@@ -73,6 +74,27 @@ function nameColumn(name, label) {
 }
 
 /**
+ * @param {string} name
+ * @param {string} label
+ */
+function fileColumn(name, label) {
+  return column(name, label, 'text', (row) => html('span', { title: row[name] }, baseName(row[name])));
+}
+
+/**
+ * @param {Column} wide
+ * @returns {Column}
+ */
+function minor(wide) {
+  return { ...wide, minor: true };
+}
+
+/** @param {Column} each */
+function columnClass(each) {
+  return each.minor && each.name !== address.sort ? `${each.kind} minor` : each.kind;
+}
+
+/**
  * A column that no row knows is dropped.
  * @param {(Column | false)[]} columns
  * @param {Row[]} rows
@@ -92,11 +114,12 @@ function gridRow(columns, row, mark) {
   return html(
     'tr',
     { class: mark || null },
-    columns.map(({ name, kind, show, exact }) => {
+    columns.map((each) => {
+      const { name, label, kind, show, exact } = each;
       const known = (row[name] ?? null) !== null;
       return html(
         'td',
-        { class: kind, 'data-column': name, title: known && exact?.(row) },
+        { class: columnClass(each), 'data-column': name, 'data-label': label, title: known && exact?.(row) },
         known && (kind === 'main' || kind === 'share' ? html('div', {}, show(row)) : show(row)),
       );
     }),
@@ -122,7 +145,7 @@ function plainGrid(wanted, rows, markOf) {
         html(
           'tr',
           {},
-          columns.map((each) => html('th', { class: each.kind, scope: 'col' }, each.label)),
+          columns.map((each) => html('th', { class: columnClass(each), scope: 'col' }, each.label)),
         ),
       ),
       html(
@@ -178,19 +201,49 @@ function sortedRows(rows, columns) {
  * @param {Column} sorter
  * @param {string} [sorted] The column that the table itself falls by.
  */
-function sortingHead(table, { name, label, kind }, sorted) {
+function sortingHead(table, sorter, sorted) {
+  const { name, label, kind } = sorter;
   const order = address.sort
     ? address.sort === name && (address.order ?? 'descending')
     : name === sorted && 'descending';
   const rises = order ? order === 'descending' : kind === 'main' || kind === 'text';
   return html(
     'th',
-    { class: kind, scope: 'col', 'aria-sort': order },
+    { class: columnClass(sorter), scope: 'col', 'aria-sort': order },
     button(label, () => go({ sort: name, order: rises ? 'ascending' : null }), {
       'data-focus': `sort ${name}`,
       title: table.columns.find((each) => each.name === name)?.help,
     }),
   );
+}
+
+/** @type {WeakMap<Row, string>} */
+const searchedTexts = new WeakMap();
+
+/**
+ * The words that a row shows, and the full names behind them.
+ * @param {Column[]} columns
+ * @param {Row} row
+ */
+function searchedText(columns, row) {
+  const text =
+    searchedTexts.get(row) ??
+    columns
+      .filter(({ name, kind }) => (kind === 'main' || kind === 'text') && (row[name] ?? null) !== null)
+      .flatMap(({ name, show }) => [typeof row[name] === 'string' && row[name], show(row)].flat())
+      .map((part) => (part instanceof Node ? part.textContent : part || ''))
+      .join('\n');
+  searchedTexts.set(row, text);
+  return text;
+}
+
+/** @param {KeyboardEvent} event */
+function moveBetweenRows(event) {
+  const row = event.target instanceof Element ? event.target.closest('tr') : null;
+  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
+  if (!next?.querySelector('a')) return;
+  event.preventDefault();
+  next.querySelector('a')?.focus();
 }
 
 /**
@@ -202,22 +255,35 @@ function sortingHead(table, { name, label, kind }, sorted) {
  * @param {string} [layout.sorted]
  * @param {Child[]} [layout.tools] Stand beside the search box.
  * @param {(row: Row) => string} [layout.markOf]
+ * @param {Row} [layout.chosen] It is drawn even if it lies past the rows that are shown so far.
+ * @param {(row: Row) => string} [layout.hiddenTextOf] What is searched besides the columns.
+ * @param {(found: Row[]) => void} [layout.onFound] Hears which rows the search leaves.
  */
-function grid(table, { noun, columns: wanted, rows = table.rows, sorted, tools = [], markOf }) {
+function grid(
+  table,
+  { noun, columns: wanted, rows = table.rows, sorted, tools = [], markOf, chosen, hiddenTextOf, onFound },
+) {
   const columns = knownColumns(wanted, rows);
   const ordered = sortedRows(rows, columns);
-  const texts = columns.filter((each) => each.kind === 'main' || each.kind === 'text').map((each) => each.name);
-  const [body, count, end] = [html('tbody', {}), html('span', { class: 'count', role: 'status' }), html('div', {})];
+  const body = html('tbody', { keydown: moveBetweenRows });
+  const [count, end] = [html('span', { class: 'count', role: 'status' }), html('div', {})];
   const update = () => {
     const matches = searchTest();
-    const found = address.q ? ordered.filter((row) => matches(texts.map((name) => row[name]).join('\n'))) : ordered;
+    const found = address.q
+      ? ordered.filter((row) => matches(`${searchedText(columns, row)}\n${hiddenTextOf?.(row) ?? ''}`))
+      : ordered;
     const [shown, more] = paged(found);
+    const isLate = chosen !== undefined && found.includes(chosen) && !shown.includes(chosen);
     refill(
       body,
-      shown.map((row) => gridRow(columns, row, markOf?.(row))),
+      shown.map((row) => gridRow(columns, row, row === chosen ? 'chosen' : markOf?.(row))),
+      isLate && gridRow(columns, chosen, 'chosen after-gap'),
     );
+    // The details are then a Tab away, and the arrows reach the other rows.
+    if (chosen) for (const other of body.querySelectorAll('tr:not(.chosen) a')) other.setAttribute('tabindex', '-1');
     refill(count, `${address.q ? `${countText(found.length)} of ` : ''}${countText(rows.length)} ${noun}`);
     refill(end, more, !found.length && aside(address.q ? 'Nothing matches.' : 'There are none.'));
+    onFound?.(found);
   };
   update();
   return card(
@@ -261,7 +327,7 @@ function withPanel(table, title, content) {
     table,
     html(
       'section',
-      { class: 'card panel', tabindex: -1, 'aria-label': 'Details' },
+      { class: 'card panel', tabindex: -1, 'data-focus': 'panel', 'aria-label': 'Details' },
       html(
         'div',
         { class: 'panel-head' },
@@ -274,11 +340,22 @@ function withPanel(table, title, content) {
 }
 
 /**
+ * The row that the address chooses by its place.
+ * @param {Row[]} rows
+ * @returns {Row | undefined}
+ */
+function chosenRow(rows) {
+  return rows.find((row) => String(row.at) === address.row);
+}
+
+/**
  * The link that chooses a row. It has the focus again when the panel closes.
  * @param {string} tab
  * @param {number} row
- * @param {string} name
+ * @param {string | Node} name
  */
 function rowLink(tab, row, name) {
-  return link(address.tab === tab ? { row } : { tab, row }, nameSpan(name), { 'data-focus': `row ${row}` });
+  return link(address.tab === tab ? { row } : { tab, row }, typeof name === 'string' ? nameSpan(name) : name, {
+    'data-focus': `row ${row}`,
+  });
 }

@@ -13,25 +13,26 @@ const NARROWEST_BAR = 0.12; // per cent of the width
 
 /**
  * The root stands for the whole. The others are in `branches`, by their rows' places.
- * @param {Table} table Parents first, each with its depth.
+ * @param {Table} table Each row has the `id` of its `parent`, or else they are in order and have a `depth`.
  * @param {string} total
+ * @param {Row} [all] The root's figures, if it has more than the table's whole.
  */
-function growTree(table, total) {
+function growTree(table, total, all = { [total]: table.whole ?? 0 }) {
   /** @type {Branch} */
-  const root = { row: { at: -1, name: 'all', percent: 100 }, total: table.whole ?? 0, parent: null, children: [] };
+  const root = { row: { ...all, at: -1, name: 'all', percent: 100 }, total: all[total], parent: null, children: [] };
+  /** @type {Branch[]} */
+  const branches = table.rows.map((row) => ({ row, total: row[total], parent: null, children: [] }));
+  const byId = new Map(branches.map((branch) => [branch.row.id, branch]));
   const path = [root];
-  const branches = table.rows.map((row) => {
-    const parent = path[row.depth] ?? root;
-    /** @type {Branch} */
-    const branch = { row, total: row[total], parent, children: [] };
+  for (const branch of branches) {
+    const { parent, depth } = branch.row;
     // A parent that is cheaper than its child, as with threads, may have been left out of the page.
-    if (row.depth && row.parent !== undefined && row.parent !== parent.row.id) return branch;
-    parent.children.push(branch);
-    path.splice(row.depth + 1, Infinity, branch);
-    return branch;
-  });
+    branch.parent = (parent === undefined ? path[depth] : depth === 0 || !parent ? root : byId.get(parent)) ?? null;
+    branch.parent?.children.push(branch);
+    if (parent === undefined) path.splice(depth + 1, Infinity, branch);
+  }
   for (const branch of [root, ...branches]) branch.children.sort((a, b) => b.total - a.total);
-  return { root, branches, zoomed: branches[Number(address.zoom)] ?? root };
+  return { root, branches, zoomed: branches.find(({ row }) => String(row.at) === address.zoom) ?? root };
 }
 
 /**
@@ -77,90 +78,130 @@ function barInDirection(branch, key, drawn) {
 }
 
 /**
- * @param {Branch} zoomed
- * @param {object} look
- * @param {string} look.unit
- * @param {(row: Row) => string} look.colourOf A class.
- * @param {(row: Row) => Child} look.linkOf Leads to more about the row that is zoomed to.
+ * @typedef {object} Look
+ * @property {string} unit
+ * @property {(row: Row) => string} colourOf A class.
+ * @property {(branch: Branch) => string} figuresOf
+ * @property {(row: Row) => Child} [linkOf] Leads to more about the row that is zoomed to.
+ * @property {Child[]} [tools] Stand beside the search box.
  */
-function icicle(zoomed, { unit, colourOf, linkOf }) {
+
+/**
+ * @param {Branch} zoomed
+ * @param {Look} look
+ * @param {(branch: Branch) => void} choose
+ * @param {number} depths How many rows of bars there is room for.
+ */
+function drawBars(zoomed, { colourOf, figuresOf }, choose, depths = Infinity) {
   /** @type {Map<Branch, HTMLElement>} */
   const drawn = new Map();
   const status = html('p', { class: 'pointed' });
   /** @param {Branch} branch */
-  const figuresOf = ({ row, total }) => {
-    const mark = row.estimated ? '~' : '';
-    return `${mark}${amountText(total, unit)}, ${mark}${percentText(row.percent ?? 0)}`;
-  };
-  /** @param {Branch} branch */
   const describe = (branch) => refill(status, html('b', {}, figuresOf(branch)), nameSpan(branch.row.name));
-  const bars = layBars(zoomed);
+  const all = layBars(zoomed);
+  // Without room for all, the outer frames that every stack shares go first.
+  const shared = all.findIndex((bar) => bar.width < 98);
+  const first = Math.max(0, Math.min(all[all.length - 1].depth + 1 - depths, (all[shared]?.depth ?? Infinity) - 1));
+  const bars = all.filter(({ depth }) => depth >= first && depth < first + depths);
   for (const { branch, depth, left, width, above } of bars) {
     const { row } = branch;
+    const isStop = first ? branch === bars[0].branch : branch === zoomed;
     drawn.set(
       branch,
       html(
         'button',
         {
           class: `frame ${row.at < 0 ? 'plain' : colourOf(row)}${above ? ' above' : ''}`,
-          style: `left:${left}%;width:${width}%;top:${depth * BAR_HEIGHT}px`,
+          style: `left:${left}%;width:${width}%;top:${(depth - first) * BAR_HEIGHT}px`,
           title: `${row.name}\n${figuresOf(branch)}`,
-          tabindex: branch === zoomed ? 0 : -1,
-          'data-focus': branch === zoomed && 'zoomed',
-          click: () => zoomTo(branch),
+          tabindex: isStop ? 0 : -1,
+          'data-focus': isStop && 'zoomed',
+          click: () => choose(branch),
           pointermove: () => describe(branch),
           focus: () => describe(branch),
           keydown: (/** @type {KeyboardEvent} */ event) => {
-            if (event.key === 'Escape' && zoomed.parent) zoomTo(zoomed.parent);
+            if (event.key === 'Escape' && zoomed.parent) choose(zoomed.parent);
             if (!event.key.startsWith('Arrow') || event.altKey) return;
             event.preventDefault();
             barInDirection(branch, event.key, drawn)?.focus();
           },
         },
-        width > 2 && html('span', {}, briefName(row.name)),
+        width > 2 && html('span', {}, barLabel(row.name)),
       ),
     );
   }
+  describe(zoomed);
+  const height = (bars[bars.length - 1].depth - first + 1) * BAR_HEIGHT;
+  return { drawn, parts: [status, html('div', { class: 'icicle', style: `height:${height}px` }, [...drawn.values()])] };
+}
+
+/** @param {string} name */
+function barLabel(name) {
+  return isPath(name) ? baseName(name) : briefName(name);
+}
+
+/**
+ * The cost that lies under a matching name, of which each part counts once.
+ * @param {Branch} top
+ * @param {(branch: Branch) => boolean} matches
+ */
+function matchingCost(top, matches) {
+  let sum = 0;
+  const waiting = [top];
+  for (const branch of waiting) {
+    if (branch.parent && matches(branch)) sum += branch.total;
+    else for (const child of branch.children) waiting.push(child);
+  }
+  return sum;
+}
+
+/**
+ * @param {Branch} zoomed
+ * @param {Look} look
+ */
+function icicle(zoomed, look) {
+  const { drawn, parts } = drawBars(zoomed, look, (branch) => zoomTo(branch));
+  const count = html('span', { class: 'count', role: 'status' });
   const highlight = () => {
-    const matches = searchTest();
-    for (const [branch, element] of drawn) element.classList.toggle('unmatched', !matches(branch.row.name));
+    const test = searchTest();
+    /** @param {Branch} branch */
+    const matches = (branch) => test(searchedName(branch.row.name));
+    for (const [branch, element] of drawn) element.classList.toggle('unmatched', !matches(branch));
+    const cost = address.q ? matchingCost(zoomed, matches) : 0;
+    const found = cost
+      ? `The matches in this picture hold ${amountText(cost, look.unit)}`
+      : 'Nothing in this picture matches';
+    refill(count, address.q ? found : 'Click to zoom, or use the arrows, Enter and Esc');
   };
   highlight();
-  describe(zoomed);
   return [
     html(
       'div',
       { class: 'tools' },
       searchBox('Highlight', highlight),
-      zoomed.parent ? [button('Show all', () => go({ zoom: null })), linkOf(zoomed.row)] : null,
-      html('span', { class: 'count' }, 'Click to zoom, or use the arrows, Enter and Esc'),
+      look.tools,
+      zoomed.parent ? [button('Show all', () => go({ zoom: null })), look.linkOf?.(zoomed.row)] : null,
+      count,
     ),
-    status,
-    html('div', { class: 'icicle', style: `height:${(bars[bars.length - 1].depth + 1) * BAR_HEIGHT}px` }, [
-      ...drawn.values(),
-    ]),
+    ...parts,
   ];
 }
 
-/** @param {Branch} branch */
-function zoomTo(branch) {
-  go({ zoom: branch.parent && branch.row.at, rows: null });
+/**
+ * The top of a tree, for the overview. A bar leads to its place in the tab.
+ * @param {Branch} root
+ * @param {Look} look
+ * @param {string} tab
+ */
+function smallIcicle(root, look, tab) {
+  return drawBars(root, look, (branch) => zoomTo(branch, { tab }), SUMMARY_ROWS).parts;
+}
+
+/**
+ * @param {Branch} branch
+ * @param {Change} [change]
+ */
+function zoomTo(branch, change) {
+  go({ ...change, zoom: branch.parent && branch.row.at, rows: null });
   focusOn('zoomed');
-}
-
-function flameTab() {
-  const table = tableOf('stacks');
-  const ofFunctions = hasTable('functions');
-  /** @param {Row} row */
-  const colourOf = (row) => (row.id ? `warm${(row.id * 7) % 5}` : 'plain');
-  /** @param {Row} row */
-  const linkOf = (row) => ofFunctions && row.id > 0 && link({ tab: 'functions', row: row.id }, 'Callers and callees');
-  return [
-    notesOf(table).map((note) => message(note)),
-    card(
-      null,
-      icicle(growTree(table, 'total').zoomed, { unit: table.unit, colourOf, linkOf }),
-      leftOut(table, 'frames'),
-    ),
-  ];
 }

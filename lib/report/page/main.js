@@ -2,27 +2,43 @@
 
 /** @typedef {{key: string, label: string, show: () => (Child | Child[])[]}} Tab */
 
+/**
+ * A tab stays if any event has its table, or has a reason for lacking it; it then gives that reason.
+ * @param {string} key
+ * @param {string} label
+ * @param {string} table
+ * @param {Tab['show']} show
+ * @returns {Tab | false}
+ */
+function tabOf(key, label, table, show) {
+  const reason = () => [message(findTable(table)?.missing ?? `There is nothing here for ${presentEvent()}.`)];
+  return report.tables.some((each) => each.key === table) && { key, label, show: hasTable(table) ? show : reason };
+}
+
 /** @returns {Tab[]} */
 function presentTabs() {
-  const ofProfile = hasTable('functions');
-  /** @type {[string, string, boolean, Tab['show']][]} */
+  const ofProfile = findTable('functions') !== undefined;
+  /** @type {(Tab | false)[]} */
   const tabs = [
-    ['overview', 'Overview', true, overviewTab],
-    ['changes', hasTable('inclusive') ? 'Self changes' : 'Changes', hasTable('changes'), () => changesTab('changes')],
-    ['inclusive', 'Inclusive changes', hasTable('inclusive'), () => changesTab('inclusive')],
-    ['functions', 'Functions', ofProfile, functionsTab],
-    ['build', 'Tree', hasTable('build'), buildTab],
-    ['tasks', 'Tasks', hasTable('tasks'), tasksTab],
-    ['phases', 'Phases', hasTable('phases'), phasesTab],
-    ['passes', 'Passes', hasTable('passes'), passesTab],
-    ['details', 'Headers and templates', hasTable('details'), detailsTab],
-    ['records', 'Records', hasTable('records'), recordsTab],
-    ['files', 'Files', hasTable('files'), filesTab],
-    ['graph', ofProfile ? 'Call graph' : 'Graph', report.svg !== '', graphTab],
-    ['flame', ofProfile ? 'Flame graph' : 'Leak stacks', tableOf('stacks').rows.length > 0, flameTab],
-    ['trend', 'Trend', hasTable('totals'), trendTab],
+    { key: 'overview', label: 'Overview', show: overviewTab },
+    tabOf('changes', findTable('inclusive') ? 'Self changes' : 'Changes', 'changes', () => changesTab('changes')),
+    tabOf('inclusive', 'Inclusive changes', 'inclusive', () => changesTab('inclusive')),
+    tabOf('heap', 'Heap', 'heap', heapTab),
+    tabOf('functions', 'Functions', 'functions', functionsTab),
+    tabOf('timeline', 'Timeline', 'timeline', timelineTab),
+    tabOf('build', 'Tree', 'build', buildTab),
+    tabOf('tasks', 'Tasks', 'tasks', tasksTab),
+    tabOf('phases', 'Phases', 'phases', phasesTab),
+    tabOf('passes', 'Passes', 'passes', passesTab),
+    hasTable('details') && tabOf('details', 'Headers and templates', 'details', tracesTab),
+    tabOf('records', 'Records', 'records', recordsTab),
+    tabOf('files', 'Files', 'files', filesTab),
+    (ofProfile || report.svg !== '') && { key: 'graph', label: ofProfile ? 'Call graph' : 'Graph', show: graphTab },
+    tabOf('flame', ofProfile ? 'Flame graph' : 'Leak stacks', 'stacks', flameTab),
+    tabOf('flame', 'Flame graph', 'changed_stacks', changedFlameTab),
+    tabOf('trend', 'Trend', 'totals', trendTab),
   ];
-  return tabs.filter(([, , present]) => present).map(([key, label, , show]) => ({ key, label, show }));
+  return tabs.filter((tab) => tab !== false);
 }
 
 function inputsTitle() {
@@ -32,21 +48,18 @@ function inputsTitle() {
 
 function eventChoice() {
   const events = report.events.filter((event) => report.tables.some((table) => table.event === event));
+  const changeOf = (/** @type {string} */ event) => ({ event, zoom: null, camera: null });
   return (
     events.length > 1 &&
     html(
       'label',
       {},
       'Event ',
-      html(
-        'select',
-        {
-          'data-focus': 'event',
-          change: (event) => go({ event: event.target.value, zoom: null }),
-        },
-        events.map((event) =>
-          html('option', { value: event, selected: event === (address.event ?? firstEvent) }, event),
-        ),
+      menu(
+        'Event',
+        events.map((event) => [event, event]),
+        presentEvent(),
+        changeOf,
       ),
     )
   );
@@ -59,10 +72,7 @@ function themeButton() {
   document.documentElement.dataset.theme = dark ? 'dark' : 'light';
   return button(
     dark ? 'Light' : 'Dark',
-    () => {
-      remember({ theme: dark === systemIsDark.matches ? (dark ? 'light' : 'dark') : null });
-      showPage();
-    },
+    () => chooseTheme(dark === systemIsDark.matches ? (dark ? 'light' : 'dark') : null),
     { 'data-focus': 'theme', 'aria-label': `Use the ${dark ? 'light' : 'dark'} theme` },
   );
 }
@@ -88,19 +98,20 @@ let shownAddress = {};
 function restoreFocus(focused, main) {
   const panel = main.querySelector('.panel');
   const moved = address.tab !== shownAddress.tab;
+  const closed = !moved && !panel && shownAddress.row;
   if (moved) scrollTo(0, 0);
   if (panel instanceof HTMLElement && (moved || address.row !== shownAddress.row)) {
-    panel.focus({ preventScroll: getComputedStyle(panel).position === 'sticky' });
-  } else if (moved && address.tab === 'records' && address.open) {
-    focusOn(`record ${address.open}`, false);
-  } else if (!focusOn(!moved && !panel && shownAddress.row ? `row ${shownAddress.row}` : focused) && focused) {
+    main.querySelector('tr.chosen')?.scrollIntoView({ block: 'nearest' });
+    panel.focus({ preventScroll: true });
+  } else if (!(closed && focusOn(`row ${closed}`, false)) && !focusOn(focused) && (focused || closed)) {
     main.focus({ preventScroll: true });
   }
 }
 
 function showPage() {
   const [header, main, footer] = /** @type {HTMLElement[]} */ ([...document.body.children]);
-  const focused = document.activeElement?.getAttribute('data-focus') ?? '';
+  const focused =
+    document.activeElement?.getAttribute('data-focus') ?? (main.contains(document.activeElement) ? 'main' : '');
   const panelScroll = address.row === shownAddress.row ? main.querySelector('.panel')?.scrollTop : 0;
   const tabs = presentTabs();
   const shown = tabs.find((tab) => tab.key === address.tab) ?? tabs[0];
@@ -126,6 +137,7 @@ function showPage() {
   );
   main.replaceChildren(furnish(html('div', { class: 'view' }), {}, shown.show()));
   refill(footer, `Written by profkit ${report.version}. This page loads nothing and sends nothing.`);
+  for (const action of waitingForLayout.splice(0)) action();
   main.querySelector('.panel')?.scrollTo(0, panelScroll ?? 0);
   restoreFocus(focused, main);
   shownAddress = address;
@@ -133,17 +145,26 @@ function showPage() {
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement) return;
-  if (event.key === '/' && focusOn('search', false)) event.preventDefault();
-  if (event.key === 'Escape' && address.row) go({ row: null });
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const isTyping = event.target instanceof HTMLInputElement;
+  if (event.key === '/' && !isTyping && focusOn('search', false)) event.preventDefault();
+  if (event.key === 'Escape' && address.row) {
+    event.preventDefault(); // which would empty the search too
+    go({ row: null });
+  }
 }
 
-function followAddress() {
-  readAddress();
-  showPage();
+let shownWidth = innerWidth;
+
+/** Pictures are drawn for a width. A phone's height changes as its keyboard comes and goes, which must not redraw. */
+function onResize() {
+  if (innerWidth !== shownWidth && document.querySelector('.lanes, .chart')) showPage();
+  shownWidth = innerWidth;
 }
 
-addEventListener('popstate', followAddress);
+addEventListener('popstate', followHistory);
 addEventListener('keydown', onKey);
+addEventListener('resize', onResize);
 systemIsDark.addEventListener('change', showPage);
-followAddress();
+readAddress();
+showPage();

@@ -31,7 +31,7 @@ function moreLink(tab, label) {
 /** An input has a row for each of its metrics. Of a profile's events, only the present one is listed. */
 function inputsCard() {
   const table = tableOf('inputs');
-  const event = address.event ?? firstEvent;
+  const event = presentEvent();
   const [rows, more] = paged(
     table.rows.filter(
       (row) =>
@@ -59,23 +59,32 @@ function inputsCard() {
     ),
     more,
     leftOut(table, 'rows'),
+    [...new Set(table.notes)].map((note) => message(note)),
   );
 }
 
+/** Each summary starts with its headline and its picture. The findings follow those of the first. */
 function overviewTab() {
   const [warnings, more] = paged([...new Set(report.warnings)], 'warnings', 5);
   const builds = ['tasks', 'phases', 'passes'];
+  /** @type {Child[]} */
+  const summaries = [
+    report.tables[0].key !== 'inputs' && changesSummary(),
+    hasTable('heap') && heapSummary(),
+    hasTable('functions') && functionsSummary(),
+    builds.some(hasTable) && buildSummary(),
+    hasTable('records') && defectsSummary(),
+    hasTable('size') && sizeSummary(),
+  ]
+    .flat()
+    .filter(Boolean);
   return [
     warnings.map((warning) => message(warning, 'warning')),
     more,
-    ['functions', ...builds, ...(hasTable('functions') ? ['stacks'] : [])]
-      .map((key) => findTable(key)?.missing)
-      .map((missing) => missing && message(missing)),
-    report.tables[0].key !== 'inputs' && changesSummary(),
-    hasTable('functions') && functionsSummary(),
-    builds.some(hasTable) && buildSummary(),
-    hasTable('records') && memcheckSummary(),
-    hasTable('size') && sizeSummary(),
+    ['functions', ...builds].map((key) => findTable(key)?.missing).map((missing) => missing && message(missing)),
+    summaries.slice(0, 2),
+    findingsCard(),
+    summaries.slice(2),
     hasTable('totals') && furnish(totalsCard(), {}, [moreLink('trend', 'The trend in full')]),
     inputsCard(),
   ];

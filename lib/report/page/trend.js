@@ -1,4 +1,6 @@
-/* A store: the total, and the costliest rows, through its runs. */
+/* A store: the total, and each row, through its runs. */
+
+const CHARTED_ROWS = 12;
 
 /** @param {Row} point */
 function runText(point) {
@@ -13,25 +15,17 @@ function runText(point) {
  * @param {number} height
  */
 function lineChart(points, runs, width, height) {
-  const [left, right, top, bottom] = [64, width - 28, 10, height - 24];
   const most = points.reduce((high, point) => Math.max(high, point.value), 0) || 1;
   const least = points.reduce((low, point) => Math.min(low, point.value), 0);
   const places = new Map(runs.map((run, i) => [run, i]));
   /** @param {Row} point */
   const placeOf = (point) => places.get(point.run) ?? 0;
-  /** @param {Row} point */
-  const x = (point) => left + 12 + (right - left - 12) * (runs.length > 1 ? placeOf(point) / (runs.length - 1) : 0.5);
-  /** @param {number} value */
-  const y = (value) => bottom - ((bottom - top) * (value - least)) / (most - least);
-  const labelEvery = Math.ceil(runs.length / (width / 110));
   const { unit, name } = points[0];
-  return svg(
-    'svg',
-    { class: 'chart', viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': `${name} by run` },
-    [least, (least + most) / 2, most].flatMap((value) => [
-      svg('line', { x1: left, x2: right, y1: y(value), y2: y(value) }),
-      svg('text', { x: left - 6, y: y(value) + 4, 'text-anchor': 'end' }, costText(value, unit)),
-    ]),
+  const { frame, x: across, y } = chartFrame(width, height, [least, most], unit);
+  /** @param {Row} point */
+  const x = (point) => across(runs.length > 1 ? placeOf(point) / (runs.length - 1) : 0.5);
+  const labelEvery = Math.ceil(runs.length / (width / 110));
+  return furnish(frame, { 'aria-label': `${name} by run` }, [
     svg('path', {
       d: points
         .map(
@@ -62,16 +56,13 @@ function lineChart(points, runs, width, height) {
           width > 600 && runText(point).length <= 12 ? runText(point) : `@${point.run}`,
         ),
     ]),
-  );
+  ]);
 }
 
-/**
- * A series for each name and unit, oldest first. Runs in other units are never on one line.
- * @param {string} key
- */
-function seriesOf(key) {
-  const known = tableOf(key).rows.filter((row) => row.value !== null);
-  return [...groupRows(known, (row) => `${row.unit}\n${row.name}`).values()].map((points) => points.reverse());
+/** A series for each unit, oldest first. Runs in other units are never on one line. */
+function totalSeries() {
+  const known = tableOf('totals').rows.filter((row) => row.value !== null);
+  return [...groupRows(known, (row) => row.unit).values()].map((points) => points.reverse());
 }
 
 function storedRuns() {
@@ -82,7 +73,7 @@ function totalsCard() {
   const table = tableOf('totals');
   return card(
     `Total through ${counted(storedRuns().length, 'run')}`,
-    seriesOf('totals').flatMap((points) => [
+    totalSeries().flatMap((points) => [
       !['seconds', 'ms'].includes(points[0].unit) && aside(`In ${points[0].unit}`),
       lineChart(points, storedRuns(), Math.min(innerWidth * 0.9, 1480), 200),
     ]),
@@ -95,33 +86,65 @@ function totalsCard() {
   );
 }
 
+/**
+ * A row that is gone from the run that is shown has its point there, at zero.
+ * @param {Row} row Its `points` has pairs of a run and a value, such as "3:20 4:18".
+ */
+function rowChart(row) {
+  const { rows: totals, whole: shown, view } = tableOf('totals');
+  /** @type {Map<number, number>} */
+  const values = new Map(row.points.split(' ').map((/** @type {string} */ pair) => pair.split(':').map(Number)));
+  if (row.value === 0 && shown !== null) values.set(shown, 0);
+  const points = [...values]
+    .filter(([, value]) => Number.isFinite(value))
+    .sort(([a], [b]) => a - b)
+    .map(([run, value]) => ({
+      ...totals.find((total) => total.run === run),
+      run,
+      value,
+      name: row.name,
+      unit: row.unit,
+    }));
+  return (
+    points.length > 0 &&
+    html('figure', {}, html('figcaption', {}, rowName(row.name, view)), lineChart(points, storedRuns(), 380, 120))
+  );
+}
+
+/** The largest change comes first, and the first rows that the search and the sorting leave are charted. */
+function followedCards() {
+  const table = tableOf('followed');
+  if (table.missing) return [message(table.missing)];
+  const charts = html('div', { class: 'multiples' });
+  const rows = table.rows
+    .map((row) =>
+      Object.assign(row, {
+        percent: row.before && row.change !== null ? (100 * row.change) / Math.abs(row.before) : null,
+      }),
+    )
+    .sort((a, b) => Math.abs(b.change) - Math.abs(a.change) || b.value - a.value);
+  const list = grid(table, {
+    noun: 'rows',
+    rows,
+    columns: [
+      costColumn('before', 'Run before'),
+      costColumn('value', `Run @${table.whole}`),
+      { ...costColumn('change', 'Change'), show: (row) => signed(row.change, costText(row.change, row.unit)) },
+      column('percent', '%', 'figure', (row) => changeText(row.percent)),
+      column('name', 'Name', 'main', (row) => rowName(row.name, table.view)),
+    ],
+    onFound: (found) => refill(charts, found.slice(0, CHARTED_ROWS).map(rowChart)),
+  });
+  list.querySelector('.tools')?.after(charts);
+  return [list];
+}
+
 function trendTab() {
   const table = tableOf('totals');
-  const [rows, more] = paged(table.rows, 'rows', 20);
-  const followed = seriesOf('followed');
+  const [rows, more] = paged(table.rows, 'runs', 20);
   return [
-    (address.event ?? firstEvent) !== firstEvent &&
-      message(
-        `This trend does not follow the choice of event. For one of ${address.event}, make the report with --metric.`,
-      ),
     totalsCard(),
-    followed.length > 0 &&
-      card(
-        'The costliest rows of that run',
-        html(
-          'div',
-          { class: 'multiples' },
-          followed.map((points) =>
-            html(
-              'figure',
-              {},
-              html('figcaption', {}, rowName(points[0].name, table.view)),
-              lineChart(points, storedRuns(), 380, 120),
-            ),
-          ),
-        ),
-        leftOut(tableOf('followed'), 'points of earlier runs'),
-      ),
+    followedCards(),
     card(
       'Runs',
       plainGrid(
