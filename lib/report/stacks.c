@@ -69,8 +69,8 @@ static pk_error *add_tree(const struct forest *forest, const stack_vec *stacks, 
         table_set(table, row, "name", cell_text(flow_name(flow, frame->node)));
         table_set(table, row, "total", cell_in_units(frame->total, flow->basis));
     }
-    if (whole / LIGHTEST_BRANCH > 1)
-        text_printf(&table->footer, "a branch under %g%% is not drawn; profkit tree has them all",
+    if (table->rows.len < frames.len)
+        text_printf(&table->footer, "Branches under %g%% are not drawn; profkit tree has them.",
                     100.0 / LIGHTEST_BRANCH);
     TRY(table_check(table));
     const struct page_table described = {.key = root == FROM_OUTERMOST ? "stacks" : "inverted",

@@ -52,10 +52,10 @@ function buildColumns(name) {
   return [
     costColumn('total_ms', 'Total', 'ms'),
     shareColumn('percent', 'Share'),
-    costColumn('self_ms', 'Self', 'ms'),
-    countColumn('count', 'Runs'),
+    minor(costColumn('self_ms', 'Self', 'ms')),
+    minor(countColumn('count', 'Runs')),
     name,
-    column('kind', 'Kind', 'text', (row) => colourKey(row.kind)),
+    minor(column('kind', 'Kind', 'text', (row) => colourKey(row.kind))),
   ];
 }
 

@@ -7,9 +7,18 @@ function highestRun() {
   return { peak, snapshots: rows.filter((row) => row.input === peak.input) };
 }
 
+/**
+ * Massif can count time in bytes, which must not be taken for the heap's.
+ * @param {number} time
+ * @param {string} unit
+ */
+function momentText(time, unit) {
+  return amountText(time, unit) + (unit === 'bytes' ? ' allocated and freed' : '');
+}
+
 /** @param {Row} snapshot */
 function snapshotText({ heap, time, unit, peak }) {
-  return `${peak ? 'Peak: ' : ''}${costText(heap, 'bytes')} after ${amountText(time, unit)}`;
+  return `${peak ? 'Peak: ' : ''}${costText(heap, 'bytes')} after ${momentText(time, unit)}`;
 }
 
 /** @param {number} height */
@@ -32,7 +41,7 @@ function heapChart(height) {
       svg('path', { d: `M${line}` }),
       svg('circle', { cx: x(peak.time / end), cy: y(peak.heap), r: 5 }, svg('title', {}, snapshotText(peak))),
       svg('text', { x: x(0), y: height - 5 }, '0'),
-      svg('text', { x: x(1), y: height - 5, 'text-anchor': 'end' }, amountText(end, peak.unit)),
+      svg('text', { x: x(1), y: height - 5, 'text-anchor': 'end' }, momentText(end, peak.unit)),
     ]);
     holder.append(frame);
   });

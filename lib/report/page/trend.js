@@ -87,7 +87,7 @@ function totalsCard() {
 }
 
 /**
- * A row that is gone from the run that is shown has its point there, at zero.
+ * A row that is gone from the run that is shown has its point there, at zero. Otherwise a run that lacks it has none.
  * @param {Row} row Its `points` has pairs of a run and a value, such as "3:20 4:18".
  */
 function rowChart(row) {
