@@ -134,3 +134,12 @@ screenTest(
     assert.deepEqual(await costs(page, 'value'), [30, 50, 27]);
   },
 );
+
+pageTest('each side is named, also under a heading that says that they are unlike', async (page, open) => {
+  await open('words/massif.out --to words/massif-larger.out');
+  assert.deepEqual(await page.locator('.headline .tile > span').allTextContents(), [
+    'Old: words/massif.out',
+    'New: words/massif-larger.out',
+    'Change',
+  ]);
+});

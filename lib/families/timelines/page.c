@@ -6,7 +6,7 @@ static const struct page_table timeline = {
     .key = "timeline",
     .view = "timeline",
     .columns = "task start_ms duration_ms outcome lane weighted_ms critical slack_ms waits_for reason",
-    .room = 2200 * KILOBYTE,
+    .room = 2700 * KILOBYTE,
     .weights = "duration_ms",
     .adds = "duration_ms"};
 

@@ -71,11 +71,12 @@ function isIdentical(table) {
 }
 
 /**
- * The heading starts "OLD -> NEW: VIEW, ".
+ * A line of the heading starts "OLD -> NEW: VIEW, ".
  * @param {Table} table
  */
 function sideNames({ heading, view }) {
-  const [before, after] = heading.slice(0, heading.indexOf(`: ${view}, `)).split(' -> ');
+  const end = heading.indexOf(`: ${view}, `);
+  const [before, after] = heading.slice(heading.lastIndexOf('\n', end) + 1, end).split(' -> ');
   return { old: before, new: after };
 }
 
