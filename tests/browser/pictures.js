@@ -21,7 +21,7 @@ const NINJA = 'ninja ninja/graph.dot';
 const barOf = (page, name) => page.locator(`.frame[title^="${name}"]`).first();
 const widthOf = async (locator) => (await locator.boundingBox()).width;
 
-/** Checks the bars against the rows of `tree`, by their depth, name and share. */
+/** Checks the bars against the rows of `tree`, by their depth, name, width and share. */
 async function assertBars(page, options) {
   const bars = await page
     .locator('.frame')
@@ -30,14 +30,19 @@ async function assertBars(page, options) {
         .slice(1)
         .map(
           ({ style, title }) =>
-            `${parseInt(style.top) / 23 - 1} ${title.split('\n')[0]} ${parseFloat(style.width).toFixed(1)}`,
+            `${parseInt(style.top) / 23 - 1} ${title.split('\n')[0]} ${parseFloat(style.width).toFixed(1)} ${title.split(' ').at(-1)}`,
         ),
     );
   const rows = jsonRows(`tree ${PERF}${options}`);
   const total = rows.reduce((sum, row) => sum + (row.depth ? 0 : row.inclusive), 0);
   assert.deepEqual(
     bars.sort(),
-    rows.map((row) => `${row.depth} ${row.name} ${((100 * row.inclusive) / total).toFixed(1)}`).sort(),
+    rows
+      .map(
+        (row) =>
+          `${row.depth} ${row.name} ${((100 * row.inclusive) / total).toFixed(1)} ${row.inclusive_percent.toFixed(1)}%`,
+      )
+      .sort(),
   );
 }
 

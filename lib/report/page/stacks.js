@@ -1,17 +1,18 @@
 /* Flame graphs: of a profile or of leaks, from either end and by thread; and of a comparison. */
 
 /**
- * Shares are of what is drawn, as those of `profkit tree --thread` are.
+ * Shares are of the whole profile, as those of `profkit tree --thread` are.
  * @param {Table} table
  * @returns {Look}
  */
 function stackLook(table) {
+  const whole = tableOf('functions').whole ?? table.whole;
   return {
     unit: table.unit,
     colourOf: (row) => (row.id ? `warm${(row.id * 7) % 5}` : 'plain'),
     figuresOf: ({ total, parent }) => {
       const mark = parent && table.view === 'inferred' ? '~' : '';
-      return `${mark}${amountText(total, table.unit)}, ${mark}${percentText(table.whole ? (100 * total) / table.whole : 0)}`;
+      return `${mark}${amountText(total, table.unit)}, ${mark}${percentText(whole ? (100 * total) / whole : 0)}`;
     },
     linkOf: (row) =>
       hasTable('functions') && row.id > 0 && link({ tab: 'functions', row: row.id }, 'Callers and callees'),
