@@ -167,14 +167,35 @@ static pk_error *examine(pk_loader *loader, struct request *request)
     return NULL;
 }
 
+struct note_keeper {
+    const pk_options *host;
+    struct text *notes;
+};
+
+/* A report repeats the notes for a reader who never saw the terminal. */
+static void keep_note(void *context, pk_level level, const char *text)
+{
+    const struct note_keeper *keeper = context;
+    if (level == PK_NOTE)
+        text_printf(keeper->notes, "%s\n", text);
+    if (keeper->host->on_message)
+        keeper->host->on_message(keeper->host->message_context, level, text);
+}
+
 /* Reads the companions, which a reader may need as it goes, and then every other request or the `only` one. An empty
  * repetition may give no profile. */
 static pk_error *load_requests(pk_loader *loader, const struct request *only, pk_profile **profile)
 {
+    struct note_keeper keeper = {.host = loader->options};
+    pk_options keeping = *loader->options;
     AUTO(load_free) struct load load = {0};
     if (!loader->requests.len)
         return errorf(PK_ERROR_USAGE, "no input was given; add one before the load is finished");
     TRY(start_load(loader, &load));
+    keeper.notes = &load.profile->load_notes;
+    keeping.on_message = keep_note;
+    keeping.message_context = &keeper;
+    load.options = &keeping;
     const struct request *requests = loader->requests.at;
     for (size_t i = 0; i < loader->requests.len; i++)
         if (requests[i].is_companion)
@@ -188,6 +209,7 @@ static pk_error *load_requests(pk_loader *loader, const struct request *only, pk
         return NULL;
     }
     TRY(load_finish(&load));
+    TRY_ALLOC(!keeper.notes->failed);
     *profile = load.profile;
     load.profile = NULL;
     return NULL;

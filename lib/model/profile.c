@@ -21,6 +21,7 @@ void pk_profile_free(pk_profile *profile)
     db_close(&profile->db);
     builder_free(&profile->builder);
     text_free(&profile->settings);
+    text_free(&profile->load_notes);
     free(profile);
 }
 

@@ -10,6 +10,7 @@ struct pk_profile {
     const struct family *family; /* whose tables the database has */
     unsigned parts;              /* those that they hold */
     struct text settings;        /* the options that they were derived with */
+    struct text load_notes;      /* those that the host had while it was loaded, one to a line */
     unsigned announced;          /* the contents whose warnings the host has had */
 };
 

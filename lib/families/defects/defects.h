@@ -70,3 +70,5 @@ uint32_t forked_from(const struct facts *facts, const program_set *programs, uin
 pk_error *memcheck_head(struct query *query);
 gap_test defects_gap_matters;
 pk_error *memcheck_lay_out(struct query *query);
+
+pk_error *defects_add_to_page(struct page *page, pk_profile *profile);

@@ -1,6 +1,5 @@
 #include "export/flow.h"
 #include "families/defects/defects.h"
-#include "report/report.h"
 
 static const char *choose_view(unsigned contents)
 {
@@ -23,32 +22,6 @@ static pk_error *load_flow(pk_profile *profile, const pk_options *options, struc
                       "%s: no bytes leaked, so there are no allocation stacks; profkit memcheck shows what it has",
                       flow->inputs.at);
     return NULL;
-}
-
-static const struct page_table records = {
-    .key = "records",
-    .view = "memcheck",
-    .columns = "kind message function file line object occurrences bytes indirect_bytes blocks pid stacks",
-    .room = 6000 * KILOBYTE,
-    .adds = "bytes"};
-static const struct page_table kinds = {.key = "kinds",
-                                        .view = "memcheck",
-                                        .by = "kind",
-                                        .columns = "kind records occurrences bytes blocks",
-                                        .room = 100 * KILOBYTE};
-static const struct page_table processes = {.key = "processes",
-                                            .view = "memcheck",
-                                            .by = "process",
-                                            .columns =
-                                                "pid command errors allocs frees definite indirect possible reachable",
-                                            .room = 500 * KILOBYTE};
-
-static pk_error *add_to_page(struct page *page, pk_profile *profile)
-{
-    TRY(page_offer(page, profile, &records));
-    TRY(page_offer(page, profile, &kinds));
-    TRY(page_offer(page, profile, &processes));
-    return flow_family(profile) == &defects_family ? page_offer_stacks(page, profile) : NULL;
 }
 
 static const struct derived_table *const derived_tables[] = {&record_derived, &record_detail_derived, &process_derived,
@@ -75,5 +48,5 @@ const struct family defects_family = {
     .natural_view = choose_view,
     .find_gaps = defects_find_gaps,
     .load_flow = load_flow,
-    .add_to_page = add_to_page,
+    .add_to_page = defects_add_to_page,
 };

@@ -1,4 +1,6 @@
 /* A row for each finding of the other families' rules, the largest possible gain first. */
+#include "families/explain/explain.h"
+
 #include "query/advice.h"
 #include "query/screen.h"
 #include "table/figures.h"
@@ -88,4 +90,5 @@ const struct family explain_family = {
     .if_absent = "nothing that explain has rules for; give a build's log, report or traces, or a profile of time or of "
                  "the heap",
     .views = (const struct view *const[]){&explain_view, NULL},
+    .add_to_page = explain_add_to_page,
 };

@@ -53,4 +53,5 @@ const struct family heap_family = {
     .natural_view = choose_view,
     .precedence = 1,
     .rows_do_not_pair = true,
+    .add_to_page = heap_add_to_page,
 };

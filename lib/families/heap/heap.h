@@ -23,3 +23,5 @@ void heap_chart(struct text *text, const struct facts *facts, struct heap_run ru
 
 /* Puts the places that held the peak in the place of the table's rows. */
 pk_error *heap_show_holders(struct query *query, struct heap_run run);
+
+pk_error *heap_add_to_page(struct page *page, pk_profile *profile);

@@ -1,5 +1,4 @@
 #include "families/size/size.h"
-#include "report/report.h"
 
 /* A row for each file, and one with no file for each klib, which holds what belongs to none of them. */
 static pk_error *derive_code(const struct deriving *deriving)
@@ -36,24 +35,6 @@ static const char *choose_view(unsigned contents)
     return size_view.name;
 }
 
-static const struct page_table sizes = {.key = "size",
-                                        .view = "size",
-                                        .columns = "name kind files lines code comment blank ir_bytes",
-                                        .room = 1000 * KILOBYTE,
-                                        .adds = "lines"};
-static const struct page_table files = {.key = "files",
-                                        .view = "size",
-                                        .by = "file",
-                                        .columns = "name kind lines code comment blank ir_bytes",
-                                        .room = 2000 * KILOBYTE,
-                                        .adds = "lines"};
-
-static pk_error *add_to_page(struct page *page, pk_profile *profile)
-{
-    TRY(page_offer(page, profile, &sizes));
-    return page_offer(page, profile, &files);
-}
-
 const struct family size_family = {
     .name = "size",
     .contents = CONTENT_SIZE,
@@ -64,5 +45,5 @@ const struct family size_family = {
     .views = (const struct view *const[]){&size_view, NULL},
     .natural_view = choose_view,
     .precedence = -1,
-    .add_to_page = add_to_page,
+    .add_to_page = size_add_to_page,
 };

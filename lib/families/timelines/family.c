@@ -49,4 +49,5 @@ const struct family timelines_family = {
     .paint = paint,
     .export_format = "trace",
     .write_export = export_trace,
+    .add_to_page = timelines_add_to_page,
 };

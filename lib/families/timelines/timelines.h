@@ -40,3 +40,5 @@ static inline void add_time(struct text *text, int64_t time)
 
 /* Says how to get the dependencies that a timeline lacks. */
 void note_no_dependencies(const struct facts *facts, const pk_options *options);
+
+pk_error *timelines_add_to_page(struct page *page, pk_profile *profile);
