@@ -85,6 +85,9 @@ struct invocation {
 
 enum status parse_arguments(int count, char **arguments, struct invocation *invocation);
 
+/* Sets the default of --jobs: the number of cores that this process may run on. */
+pk_error *use_all_cores(pk_options *options);
+
 enum status run_view(struct invocation *invocation);
 enum status run_diff(struct invocation *invocation);
 enum status run_graph(struct invocation *invocation);

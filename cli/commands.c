@@ -164,6 +164,8 @@ const struct option_entry option_table[] = {
      .help = "read only these seconds of a recording"},
     {.name = "rate", .argument = "HZ", .group = GROUP_INPUT,
      .help = "the true sampling rate of a gmon.out"},
+    {.name = "jobs", .argument = "N", .group = GROUP_INPUT,
+     .help = "read compilers' traces on N threads (one for each core)"},
     {.name = "strict", .group = GROUP_INPUT,
      .help = "make every warning an error"},
     {.name = "force", .group = GROUP_INPUT,

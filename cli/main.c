@@ -44,6 +44,8 @@ static enum status run(int count, char **arguments, struct invocation *invocatio
     enum status status = fail_with(pk_options_new(&invocation->options));
     if (status || (store && *store && (status = fail_with(pk_options_set(invocation->options, "db", store)))))
         return status;
+    if ((status = fail_with(use_all_cores(invocation->options))))
+        return status;
     messages_attach(invocation->options);
     pk_options_on_progress(invocation->options, on_progress, NULL);
     if ((status = parse_arguments(count, arguments, invocation)))

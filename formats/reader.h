@@ -73,6 +73,7 @@ struct reading {
     unsigned details;
     struct binaries *binaries; /* the load's; see binaries.h */
     void **kept;               /* the reader's own, across the inputs of one load */
+    void *parsed;              /* what the reader's `parse` made of the source */
     bool stops_early;          /* a reader that finds nothing may say that the file ends before it should */
     const char *hint;          /* a reader that finds nothing may say why, in static text */
 };
@@ -84,6 +85,11 @@ struct reader {
     bool is_companion; /* its input has no facts of its own, and serves the others: a binary */
     enum bid (*bid)(const struct peek *peek);
     pk_error *(*read)(struct reading *reading);
+
+    /* Optional: the part of reading that needs no builder, and that can therefore run on other threads for the files
+     * whose `bytes` give BID_CERTAIN. It comes before `read`. What it has made is freed also after a failure. */
+    pk_error *(*parse)(const struct reading *reading, void **parsed);
+    void (*free_parsed)(void *parsed);
 
     /* For inputs that only make sense together. Readers that share `drop` share what they keep. Both are called
      * after the last input, if anything was kept; `drop` also after a failure. `finish` may be NULL. */

@@ -189,6 +189,36 @@ TEST(the_fast_path_reads_what_the_parser_does)
     assert_has(refusal(PK_ERROR_INPUT, "passes damaged"), format("byte %td:", strstr(trace, "stl_tree.h") - trace + 3));
 }
 
+TEST(the_fast_path_finds_the_end_of_a_value_of_any_length)
+{
+    static const char *const ends[] = {"", "é", "\\\"", "\\\\", "/:!#[]"};
+    char *events = "";
+    for (size_t i = 0; i < 100; i++) {
+        char *detail = format("%s%s", repeat("x", 1 + i / 5), ends[i % 5]);
+        events = format("%s%s", events, event_json(1, "ParseClass", detail, (int)(i * i * i), (int)i + 1));
+    }
+    put("compact", trace_json("a.cc", 2000000, events));
+    put("spaced", replace(slurp("compact", NULL), "{\"", "{ \""));
+    assert_int_equal(pk_table_rows(view("passes compact --by=detail")), 100);
+    assert_rows(view("passes compact --by=detail"), NULL, rows(view("passes spaced --by=detail"), NULL));
+}
+
+/* The second order is too far from LLVM's for sorting by insertion. */
+TEST(the_order_of_events_does_not_matter)
+{
+    char *rising = "", *falling = "";
+    for (int i = 0; i < 400; i++) {
+        char *pair = format("%s%s", event_json(1, "ParseClass", format("Inner%d", i % 3), 10 * i + 2, 3),
+                            event_json(1, "InstantiateClass", "Outer", 10 * i + 1, 8));
+        rising = format("%s%s", rising, pair);
+        falling = format("%s%s", pair, falling);
+    }
+    put("rising", trace_json("a.cc", 5000, rising));
+    put("falling", trace_json("a.cc", 5000, falling));
+    assert_row(view("passes falling --by=detail"), "detail|count|wall_s", "Outer", "400|3.2");
+    assert_rows(view("build falling"), "name|total_ms|self_ms", rows(view("build rising"), "name|total_ms|self_ms"));
+}
+
 TEST(with_no_input_the_error_says_to_name_the_directory)
 {
     assert_lacks(complaint(1, "profkit passes"), "name the directory");

@@ -23,7 +23,7 @@ static void cover(struct coverage *coverage, const struct event *event)
     }
 }
 
-static int parents_first(const void *a, const void *b)
+static inline int parents_first(const void *a, const void *b)
 {
     const struct event *left = a, *right = b;
     if (left->thread != right->thread)
@@ -31,6 +31,24 @@ static int parents_first(const void *a, const void *b)
     if (left->start != right->start)
         return ORDER(left->start, right->start);
     return left->end != right->end ? ORDER(right->end, left->end) : ORDER(right->order, left->order);
+}
+
+/* LLVM writes an event when it ends, so each has only to move in front of those inside it. Insertion does that in a
+ * fraction of qsort()'s time, and gives way to it for events in another order. */
+static void sort_parents_first(struct event *events, size_t count)
+{
+    enum { MOVES_FOR_EACH = 64 };
+    size_t moves = 0, sorted = 0;
+    for (; sorted < count && moves / MOVES_FOR_EACH < count; sorted++) {
+        struct event event = events[sorted];
+        size_t at = sorted;
+        for (; at && parents_first(&event, &events[at - 1]) < 0; at--)
+            events[at] = events[at - 1];
+        events[at] = event;
+        moves += sorted - at;
+    }
+    if (sorted < count)
+        array_sort(events, count, sizeof *events, parents_first);
 }
 
 /* Gives the time from the first start to the last end. */
@@ -49,7 +67,7 @@ static int64_t sort_events(struct trace_events *trace)
     for (size_t i = 0; i < trace->events.len; i++)
         if (events[i].thread == main_thread)
             events[i].thread = 0;
-    array_sort(events, trace->events.len, sizeof *events, parents_first);
+    sort_parents_first(events, trace->events.len);
     return amount_max(end - start, 0);
 }
 

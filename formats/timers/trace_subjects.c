@@ -38,13 +38,9 @@ uint32_t trace_event_type(struct trace_events *trace, struct span name)
     uint32_t id = strings_find(&trace->type_names, name);
     if (id)
         return id;
-    text_id text = builder_text(trace->builder, name);
-    if (!text || !builder_allocated(trace->builder, vec_extend(&trace->types, trace->types.len + 1) &&
-                                                        (id = strings_add(&trace->type_names, name))))
+    if (!vec_extend(&trace->types, trace->types.len + 1) || !(id = strings_add(&trace->type_names, name)))
         return 0;
     trace->types.at[id] = (struct event_type){
-        .name = text,
-        .item = pass_item(trace, text),
         .role = role_of(name),
         .runs_on_function =
             span_starts(name, "PassManager<Function") || span_starts(name, "PassManager<llvm::Function"),
@@ -60,21 +56,30 @@ static bool is_mangled(struct span name)
     return span_starts(name, "_Z") || span_starts(name, "_R");
 }
 
-static text_id plain_name(struct trace_events *trace, struct span name)
+static text_id known_name(struct trace_events *trace, struct span written,
+                          text_id (*make_plain)(struct trace_events *, struct span))
 {
-    struct demangled_names *known = trace->demangled;
-    if (!is_mangled(name))
-        return builder_text(trace->builder, name);
-    text_id id = strings_add(&known->mangled, name);
+    struct known_names *known = trace->known;
+    text_id id = strings_add(&known->written, written);
     if (!builder_allocated(trace->builder, id && vec_extend(&known->plain, (size_t)id + 1)))
         return 0;
     if (!known->plain.at[id])
-        known->plain.at[id] = builder_text(trace->builder, demangle(name, &trace->scratch));
+        known->plain.at[id] = make_plain(trace, written);
     return known->plain.at[id];
 }
 
+static text_id demangled_name(struct trace_events *trace, struct span name)
+{
+    return builder_text(trace->builder, demangle(name, &trace->scratch));
+}
+
+static text_id plain_name(struct trace_events *trace, struct span name)
+{
+    return is_mangled(name) ? known_name(trace, name, demangled_name) : builder_text(trace->builder, name);
+}
+
 /* clang spells a header as the #include reached it. "./a.h" and "a.h" both go by whichever was met first. */
-static uint32_t header_item(struct trace_events *trace, text_id event, struct span path)
+static text_id normal_path(struct trace_events *trace, struct span path)
 {
     const struct strings *known = &builder_facts(trace->builder)->strings;
     struct text *spelling = &trace->scratch;
@@ -86,7 +91,13 @@ static uint32_t header_item(struct trace_events *trace, text_id event, struct sp
     struct span dotted = text_span(spelling), bare = span_from(dotted, strlen("./"));
     bool keeps_dot =
         span_starts(path, "./") ? !strings_find(known, bare) : *bare.at != '/' && strings_find(known, dotted);
-    return detail_item(trace, event, builder_text(trace->builder, keeps_dot ? dotted : bare));
+    return builder_text(trace->builder, keeps_dot ? dotted : bare);
+}
+
+/* A path that looks mangled is kept apart from the function of that name. */
+static text_id header_name(struct trace_events *trace, struct span path)
+{
+    return is_mangled(path) ? normal_path(trace, path) : known_name(trace, path, normal_path);
 }
 
 /* The new pass manager gives each pass what it ran on: a module, a loop, a function, or in parentheses the functions
@@ -99,18 +110,52 @@ static uint32_t optimised_function(struct trace_events *trace, const struct even
     return detail_item(trace, builder_string(trace->builder, "Optimizer"), plain_name(trace, detail));
 }
 
-uint32_t trace_event_subject(struct trace_events *trace, const struct event_type *type, struct span detail)
+static uint32_t subject_of(struct trace_events *trace, const struct event_type *type, struct span detail)
 {
-    if (!detail.len)
-        return 0;
     switch (type->role) {
     case ROLE_INCLUDE:
-        return header_item(trace, type->name, detail);
+        return detail_item(trace, type->name, header_name(trace, detail));
     case ROLE_DETAIL:
         return detail_item(trace, type->name, plain_name(trace, detail));
     case ROLE_NAMED_PASS:
         return pass_item(trace, builder_text(trace->builder, detail));
     default:
         return optimised_function(trace, type, detail);
+    }
+}
+
+static bool runs_passes(const struct event_type *type)
+{
+    return type->role == ROLE_PASS || type->role == ROLE_WRAPPER;
+}
+
+/* Whether one detail names the same thing in events of both types. */
+static bool read_alike(const struct event_type *a, const struct event_type *b)
+{
+    return a == b || (runs_passes(a) && runs_passes(b) && a->runs_on_function == b->runs_on_function);
+}
+
+void trace_add_subjects(struct trace_events *trace)
+{
+    struct known_subject {
+        const struct event_type *type;
+        uint32_t item;
+    };
+    AUTO(vec_free) VEC(struct known_subject) latest = {0}; /* by the id of the detail */
+    if (!builder_allocated(trace->builder, vec_extend(&latest, trace->details.texts.len + 1) && latest.at))
+        return;
+    FOR_IDS (id, trace->types) {
+        struct event_type *type = &trace->types.at[id];
+        type->name = builder_text(trace->builder, strings_get(&trace->type_names, id));
+        type->item = pass_item(trace, type->name);
+    }
+    for (size_t i = 0; i < trace->events.len; i++) {
+        struct event *event = &trace->events.at[i];
+        const struct event_type *type = &trace->types.at[event->type];
+        struct known_subject *known = &latest.at[event->detail];
+        if (event->detail && !(known->type && read_alike(known->type, type)))
+            *known = (struct known_subject){
+                .type = type, .item = subject_of(trace, type, strings_get(&trace->details, event->detail))};
+        event->subject = known->item;
     }
 }

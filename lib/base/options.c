@@ -40,6 +40,7 @@ static const struct option {
     {.name = "ignore", .kind = PATTERN, FIELD(ignore), .derives = true},
     {.name = "inclusive", .kind = SWITCH, FIELD(inclusive)},
     {.name = "input", .kind = PATTERN, FIELD(input), .derives = true},
+    {.name = "jobs", .kind = POSITIVE, FIELD(jobs)},
     {.name = "keep", .kind = COUNT, FIELD(keep)},
     {.name = "invert", .kind = SWITCH, FIELD(invert)},
     {.name = "keep-contexts", .kind = SWITCH, FIELD(keep_contexts), .derives = true},

@@ -10,6 +10,7 @@ struct pk_options {
     /* Loading. */
     const char *format, *db, *label, *during;
     const char *debug_dirs, *source_dirs; /* one to a line */
+    int64_t jobs;
     bool force, strict;
 
     /* Choosing stored runs, with `label`. */

@@ -115,7 +115,7 @@ pk_error *repetitions_shared(const struct repetitions *side, const struct repeti
 pk_error *repetitions_can_add(const struct repetitions *side, const struct repetitions *other,
                               enum subject_kind subjects, bool *can)
 {
-    size_t shared, own = repetitions_subjects(side);
+    size_t shared = 0, own = repetitions_subjects(side);
     *can = true;
     if (side->works.len < 2)
         return NULL;

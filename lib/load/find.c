@@ -30,21 +30,51 @@ static pk_error *list_directory(const struct load *load, const char *path, struc
     return directory_list(path, directory);
 }
 
-static pk_error *load_directory(struct load *load, const char *path, const char *origin, int depth)
+/* The inputs that may lie under a directory, at any depth and in the order of their names. */
+struct tree_listing {
+    const char *origin;
+    path_vec paths;
+    VEC(bool) is_directory;
+    struct arena names;
+};
+
+static void tree_listing_free(struct tree_listing *listing)
+{
+    vec_free(&listing->paths);
+    vec_free(&listing->is_directory);
+    arena_free(&listing->names);
+}
+
+static pk_error *list_tree(const struct load *load, struct tree_listing *listing, const struct entry *top, int depth)
 {
     AUTO(directory_free) struct directory directory = {0};
-    bool taken;
-    if (depth > LIMIT_NESTING)
+    if (top->is_directory && depth > LIMIT_NESTING)
         return errorf(PK_ERROR_INPUT, "%s: directories are nested deeper than the limit of %d; name a deeper one",
-                      origin, LIMIT_NESTING);
-    TRY(load_whole_directory(load, path, &taken));
-    if (!taken)
-        TRY(list_directory(load, path, &directory));
-    for (const struct entry *entry = directory.entries.at; entry != directory.entries.at + directory.entries.len;
-         entry++)
-        TRY(entry->is_directory ? load_directory(load, entry->path, origin, depth + 1)
-                                : load_file(load, entry->path, origin, IN_DIRECTORY));
+                      listing->origin, LIMIT_NESTING);
+    if (!top->is_directory || is_whole_directory(top->path)) {
+        const char *path = arena_copy(&listing->names, span_of(top->path));
+        TRY_ALLOC(path && vec_push(&listing->paths, path) && vec_push(&listing->is_directory, top->is_directory));
+        return NULL;
+    }
+    TRY(list_directory(load, top->path, &directory));
+    for (size_t i = 0; i < directory.entries.len; i++)
+        TRY(list_tree(load, listing, &directory.entries.at[i], depth + 1));
     return NULL;
+}
+
+static pk_error *search_tree(struct load *load, const char *path)
+{
+    AUTO(tree_listing_free) struct tree_listing listing = {.origin = path};
+    AUTO(workers_stop) struct workers *workers = NULL;
+    TRY(list_tree(load, &listing, &(struct entry){.path = path, .is_directory = true}, 0));
+    TRY(load_start_workers(load, &listing.paths, &workers));
+    load->workers = workers;
+    pk_error *error = NULL;
+    for (size_t i = 0; i < listing.paths.len && !error; i++)
+        error = listing.is_directory.at[i] ? load_whole_directory(load, listing.paths.at[i])
+                                           : load_file(load, listing.paths.at[i], path, IN_DIRECTORY);
+    load->workers = NULL;
+    return error;
 }
 
 static pk_error *place_inputs(struct load *load, size_t first_input, struct span directory)
@@ -82,11 +112,6 @@ static pk_error *search_in_turns(struct load *load, const char *path, pk_error *
     }
     load->formats = allowed;
     return error;
-}
-
-static pk_error *search_tree(struct load *load, const char *path)
-{
-    return load_directory(load, path, path, 0);
 }
 
 static bool is_last_resort(const struct facts *facts, size_t input)

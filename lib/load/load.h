@@ -3,6 +3,7 @@
 
 #include "formats/reader.h"
 #include "load/unread.h"
+#include "load/workers.h"
 #include "model/profile.h"
 #include "symbols/binaries.h"
 
@@ -14,6 +15,7 @@ struct load {
     pk_profile *profile;
     struct binaries binaries;
     void *kept[MOST_READERS];
+    struct workers *workers;      /* those that have the file being read; may be NULL */
     id_vec empty_files;           /* the names of those that were skipped */
     struct unread_files unread;   /* of the directory that is being read */
     struct span shared_directory; /* that of all the named files, with its last slash */
@@ -33,7 +35,11 @@ pk_error *load_newest(struct load *load, const char *path);
 pk_error *load_run(struct load *load, const char *store, const char *run, enum finding finding);
 
 /* Whether a reader takes the directory as one input, as with an unpacked klib. */
-pk_error *load_whole_directory(struct load *load, const char *path, bool *taken);
+bool is_whole_directory(const char *path);
+pk_error *load_whole_directory(struct load *load, const char *path);
+
+/* workers_start(), for what this load wants. */
+pk_error *load_start_workers(const struct load *load, const path_vec *paths, struct workers **workers);
 
 /* Whether the bytes are those of an input that only serves others. */
 bool is_companion(const char *path, struct span head);

@@ -182,6 +182,29 @@ static void keep_note(void *context, pk_level level, const char *text)
         keeper->host->on_message(keeper->host->message_context, level, text);
 }
 
+static bool is_named_file(const struct request *request)
+{
+    return request->kind == FROM_PATH && !request->is_companion && path_is_file(request->name);
+}
+
+/* All but the companions. */
+static pk_error *load_together(struct load *load, const request_vec *requests)
+{
+    AUTO(vec_free) path_vec files = {0};
+    AUTO(workers_stop) struct workers *workers = NULL;
+    for (size_t i = 0; i < requests->len; i++)
+        if (is_named_file(&requests->at[i]))
+            TRY_ALLOC(vec_push(&files, requests->at[i].name));
+    TRY(load_start_workers(load, &files, &workers));
+    pk_error *error = NULL;
+    for (size_t i = 0; i < requests->len && !error; i++) {
+        load->workers = is_named_file(&requests->at[i]) ? workers : NULL;
+        error = requests->at[i].is_companion ? NULL : load_request(load, &requests->at[i]);
+    }
+    load->workers = NULL;
+    return error;
+}
+
 /* Reads the companions, which a reader may need as it goes, and then every other request or the `only` one. An empty
  * repetition may give no profile. */
 static pk_error *load_requests(pk_loader *loader, const struct request *only, pk_profile **profile)
@@ -200,9 +223,7 @@ static pk_error *load_requests(pk_loader *loader, const struct request *only, pk
     for (size_t i = 0; i < loader->requests.len; i++)
         if (requests[i].is_companion)
             TRY(load_request(&load, &requests[i]));
-    for (size_t i = 0; i < loader->requests.len; i++)
-        if (!requests[i].is_companion && (!only || &requests[i] == only))
-            TRY(load_request(&load, &requests[i]));
+    TRY(only ? load_request(&load, only) : load_together(&load, &loader->requests));
     if (only && load.empty_files.len && load_facts(&load)->inputs.len == 1 && !loader->options->fail_if &&
         (loader->given || loader->next < loader->requests.len)) {
         note(loader->options, "%s is empty, and is skipped", only->name);

@@ -105,6 +105,23 @@ static pk_error *pass_over(struct load *load, const struct source *source, enum 
     return builder_check(builder);
 }
 
+static pk_error *parse_and_read(struct load *load, struct reading *reading, const struct reader *reader)
+{
+    reading->parsed = workers_take(load->workers, reading->path, reader);
+    pk_error *error = reader->parse && !reading->parsed ? reader->parse(reading, &reading->parsed) : NULL;
+    if (!error)
+        error = reader->read(reading);
+    if (reading->parsed)
+        reader->free_parsed(reading->parsed);
+    return error;
+}
+
+pk_error *load_start_workers(const struct load *load, const path_vec *paths, struct workers **workers)
+{
+    return workers_start(load->options, paths, load->formats & formats_of(load->requirement.contents),
+                         load->requirement.details, workers);
+}
+
 static pk_error *run_reader(struct load *load, struct reading *reading, size_t chosen, enum finding finding)
 {
     const struct reader *reader = readers[chosen];
@@ -115,7 +132,7 @@ static pk_error *run_reader(struct load *load, struct reading *reading, size_t c
     reading->kept = kept_by(load, chosen);
     reading->binaries = &load->binaries;
     enum unread_kind if_unread = unread_kind_of(reading->peek->bytes);
-    pk_error *error = reader->read(reading);
+    pk_error *error = parse_and_read(load, reading, reader);
     if (error)
         return finding == IN_DIRECTORY ? leave_out_damaged(load, reading, reader, error) : error;
     const char *cut = source_cut(reading->source);
@@ -206,12 +223,24 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
     return run_reader(load, &reading, chosen, finding);
 }
 
-pk_error *load_whole_directory(struct load *load, const char *path, bool *taken)
+static struct peek directory_peek(const char *path)
 {
-    struct peek peek = {.path = path, .bytes = span_of(""), .text = span_of(""), .is_directory = true};
+    return (struct peek){.path = path, .bytes = span_of(""), .text = span_of(""), .is_directory = true};
+}
+
+bool is_whole_directory(const char *path)
+{
+    struct peek peek = directory_peek(path);
     size_t chosen = 0;
-    *taken = best_bid(&peek, ~0U, &chosen) != BID_NONE;
-    if (!*taken || !(readers[chosen]->formats & load->formats & formats_of(load->requirement.contents)))
+    return best_bid(&peek, ~0U, &chosen) != BID_NONE;
+}
+
+pk_error *load_whole_directory(struct load *load, const char *path)
+{
+    struct peek peek = directory_peek(path);
+    size_t chosen = 0;
+    if (!best_bid(&peek, ~0U, &chosen) ||
+        !(readers[chosen]->formats & load->formats & formats_of(load->requirement.contents)))
         return NULL;
     struct reading reading = {.builder = &load->profile->builder,
                               .options = load->options,

@@ -151,15 +151,19 @@ void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int
     builder_fits(builder, amount_add(&builder->facts.wholes.at[id].total, total));
 }
 
+pk_error *error_too_many_names(void)
+{
+    return errorf(PK_ERROR_INPUT,
+                  "more distinct names than the limit of %d; record with less detail, or read fewer files at a time",
+                  LIMIT_ITEMS);
+}
+
 uint32_t builder_item(struct builder *builder, struct item item)
 {
     struct facts *facts = &builder->facts;
     if (facts->items.len > LIMIT_ITEMS && !set_find(&facts->items, &item)) {
         if (!builder->failure)
-            builder_fail(builder, errorf(PK_ERROR_INPUT,
-                                         "more distinct names than the limit of %d; record with less detail, "
-                                         "or read fewer files at a time",
-                                         LIMIT_ITEMS));
+            builder_fail(builder, error_too_many_names());
         return 0;
     }
     uint32_t id = added(builder, set_add(&facts->items, &item));

@@ -62,6 +62,9 @@ static inline bool builder_fits(struct builder *builder, bool fits)
     return fits;
 }
 
+/* The refusal past LIMIT_ITEMS. */
+pk_error *error_too_many_names(void);
+
 text_id builder_text(struct builder *builder, struct span text);
 text_id builder_string(struct builder *builder, const char *text);
 

@@ -92,6 +92,8 @@ static char *tripping_gate(struct trial *trial, pk_profile *baseline)
     assert_ok(view_find(&profkit_catalog, trial->view, NULL, &choice));
     const char *column = columns[trial->gate] ? columns[trial->gate] : choice.grouping->rule.value;
     assert_ok(ask_gate(trial, baseline, format("%s NOT NULL", column), &table));
+    if (!table)
+        abort();
     double largest = 0;
     FOR_ROWS (row, table)
         if (cell_number(table_get(table, row, column)) > largest)

@@ -1,0 +1,204 @@
+/* A trace's JSON as events. Nothing here touches the builder, so it can run on any thread. */
+#include "base/bounds.h"
+#include "formats/timers/compact_json.h"
+#include "formats/timers/trace_events.h"
+
+#include <stdlib.h>
+
+enum { TOP_DEPTH = 1, EVENT_DEPTH = 3, ARGUMENT_DEPTH = 4 };
+
+/* The event being read, apart from its texts. Its keys come in any order. */
+struct fields {
+    char phase;
+    uint32_t thread;
+    int64_t start, duration, count;
+};
+
+static const struct fields no_fields = {.thread = 1, .start = UNKNOWN, .duration = UNKNOWN, .count = 1};
+
+struct parser {
+    struct trace_events *trace;
+    struct fields fields;
+    struct text name, detail;
+    VEC(struct event) begun; /* from clang 19 an include is a "b" event, which an "e" ends */
+    bool lacks_memory, overflowed;
+};
+
+static int64_t microseconds(struct span value)
+{
+    int64_t time;
+    return span_take_fixed(&value, 3, &time) && !value.len ? time : UNKNOWN;
+}
+
+static void on_value(void *context, unsigned depth, struct span key, struct span value)
+{
+    struct parser *parser = context;
+    struct fields *fields = &parser->fields;
+    int64_t number;
+    if (depth == EVENT_DEPTH) {
+        if (span_is(key, "name"))
+            text_add(&parser->name, value);
+        else if (span_is(key, "ph") && value.len)
+            fields->phase = *value.at;
+        else if (span_is(key, "ts"))
+            fields->start = microseconds(value);
+        else if (span_is(key, "dur"))
+            fields->duration = microseconds(value);
+        else if (span_is(key, "tid") && span_take_number(&value, &number))
+            fields->thread = (uint32_t)(number % UINT32_MAX) + 1; /* 0 is kept for the main thread */
+    } else if (depth == ARGUMENT_DEPTH) {
+        if (span_is(key, "detail") || span_is(key, "name"))
+            text_add(&parser->detail, value);
+        else if (span_is(key, "count"))
+            span_take_number(&value, &fields->count);
+    } else if (depth == TOP_DEPTH && span_is(key, "beginningOfTime")) {
+        parser->trace->beginning = microseconds(value);
+    }
+}
+
+static uint32_t type_of(struct parser *parser, struct span name)
+{
+    uint32_t type = trace_event_type(parser->trace, name);
+    parser->lacks_memory |= !type;
+    return type;
+}
+
+static text_id keep_detail(struct parser *parser)
+{
+    text_id detail = strings_add(&parser->trace->details, text_span(&parser->detail));
+    parser->lacks_memory |= !detail;
+    return detail;
+}
+
+static void add_total(struct parser *parser, struct span name)
+{
+    uint32_t type = type_of(parser, name);
+    struct tally total = {
+        .count = parser->fields.count, .total = parser->fields.duration, .min = UNKNOWN, .max = UNKNOWN};
+    parser->overflowed |= !tally_add(&parser->trace->types.at[type].stated, total);
+    parser->trace->has_totals = true;
+}
+
+static struct event start_event(struct parser *parser, struct span name)
+{
+    struct trace_events *trace = parser->trace;
+    struct event event = {
+        .start = parser->fields.start, .thread = parser->fields.thread, .type = type_of(parser, name)};
+    if (trace->keeps_details && parser->detail.len)
+        event.detail = keep_detail(parser);
+    if (!trace->module && parser->detail.len && span_is(name, "OptModule"))
+        trace->module = keep_detail(parser);
+    return event;
+}
+
+static void end_event(struct parser *parser, struct event event, int64_t duration)
+{
+    struct trace_events *trace = parser->trace;
+    event.end = event.start;
+    event.order = (uint32_t)trace->events.len;
+    if (duration < 0)
+        return;
+    parser->overflowed |= !amount_add(&event.end, duration);
+    parser->lacks_memory |= !vec_push(&trace->events, event);
+}
+
+static void take_event(struct parser *parser)
+{
+    struct fields fields = parser->fields;
+    struct span name = text_span(&parser->name);
+    if (fields.phase == 'M' && span_is(name, "process_name")) {
+        parser->trace->process = keep_detail(parser);
+    } else if (fields.phase == 'X' && span_take(&name, "Total ")) {
+        if (fields.duration != UNKNOWN)
+            add_total(parser, name);
+    } else if (fields.start == UNKNOWN) {
+        return;
+    } else if (fields.phase == 'X') {
+        end_event(parser, start_event(parser, name), fields.duration);
+    } else if (fields.phase == 'b') {
+        struct event event = start_event(parser, name);
+        parser->lacks_memory |= !vec_push(&parser->begun, event);
+    } else if (fields.phase == 'e' && parser->begun.len) {
+        struct event event = parser->begun.at[--parser->begun.len];
+        end_event(parser, event, fields.start - event.start);
+    }
+}
+
+static void forget_event(void *context)
+{
+    struct parser *parser = context;
+    parser->name.len = parser->detail.len = 0;
+    parser->fields = no_fields;
+}
+
+static void on_object_end(void *context, unsigned depth)
+{
+    struct parser *parser = context;
+    if (depth != EVENT_DEPTH)
+        return;
+    take_event(parser);
+    forget_event(parser);
+}
+
+const char *trace_find_start(struct span head)
+{
+    const char *key = span_find(head, "\"traceEvents\"");
+    if (!key)
+        return NULL;
+    struct span rest = span_between(key + strlen("\"traceEvents\""), span_end(head));
+    while (rest.len && memchr(" \t\r\n:", *rest.at, 5))
+        rest = span_from(rest, 1);
+    return !rest.len || *rest.at == '[' ? span_find_last(span_between(head.at, key), "{") : NULL;
+}
+
+static pk_error *check_parser(const struct parser *parser)
+{
+    TRY_ALLOC(!parser->lacks_memory && !parser->name.failed && !parser->detail.failed);
+    if (parser->trace->details.texts.len + parser->trace->types.len > LIMIT_ITEMS)
+        return error_too_many_names();
+    return parser->overflowed ? error_overflow() : NULL;
+}
+
+static pk_error *parse_events(struct parser *parser, const struct reading *reading)
+{
+    AUTO(json_free) struct json json = {.context = parser, .scalar = on_value, .object_end = on_object_end};
+    const char *start = trace_find_start(reading->peek->bytes);
+    size_t skipped = json.offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
+    struct compact_json compact = {.json = &json, .array_depth = EVENT_DEPTH - 1, .cancel = forget_event};
+    char buffer[64 << 10];
+    TRY_ALLOC(vec_extend(&parser->trace->types, 1));
+    for (size_t got = 1; got && !json.fault && !json.finished;) {
+        TRY(source_read(reading->source, buffer, sizeof buffer, &got));
+        size_t skip = skipped < got ? skipped : got;
+        skipped -= skip;
+        TRY_ALLOC(compact_json_feed(&compact, span_between(buffer + skip, buffer + got)));
+        TRY(error_at(check_parser(parser), "%s: byte %" PRIu64, reading->path, json.offset));
+    }
+    parser->trace->fault = json.fault ? json.fault : json.finished ? NULL : "the trace is cut short";
+    parser->trace->fault_offset = json.offset;
+    parser->trace->measured = trace_measure(parser->trace);
+    return NULL;
+}
+
+pk_error *trace_parse(const struct reading *reading, void **parsed)
+{
+    struct parser parser = {.fields = no_fields};
+    TRY_ALLOC(*parsed = parser.trace = malloc(sizeof *parser.trace));
+    *parser.trace = (struct trace_events){.keeps_details = reading->details & DETAIL_EVENTS, .beginning = UNKNOWN};
+    pk_error *error = parse_events(&parser, reading);
+    text_free(&parser.name);
+    text_free(&parser.detail);
+    vec_free(&parser.begun);
+    return error;
+}
+
+void trace_free(void *parsed)
+{
+    struct trace_events *trace = parsed;
+    strings_free(&trace->type_names);
+    strings_free(&trace->details);
+    vec_free(&trace->types);
+    vec_free(&trace->events);
+    text_free(&trace->scratch);
+    free(trace);
+}
