@@ -85,8 +85,7 @@ static const struct column columns[] = {
 #define PRIVATE "metric_s rank nested report_s threads_s"
 #define ORDERED "rank:asc,wrapper:asc,metric_s,name"
 #define NEEDS_TRACES(what, key)                                                                                        \
-    "it names no " what "; --by " key " needs the traces of clang -ftime-trace, and not a run that an older profkit "  \
-    "stored"
+    "it names no " what "; --by " key " needs traces of clang -ftime-trace that have some, and not a run that an older profkit stored"
 
 static const struct grouping groupings[] = {
     {.from = SCOPED_BY("NULL", "IS NULL"), .shown = "report name " FIGURES " max_instance wrapper",
