@@ -1,6 +1,7 @@
 /* Each allocation fails in turn. The call then reports that, or else gives the usual answer; and nothing is left
  * behind. The linker sends the library's own allocations here, and SQLite's come through its configuration. */
 #include "specimens.h"
+#include "support/traces.h"
 
 #include <sqlite3.h>
 #include <unistd.h>
@@ -198,6 +199,7 @@ TEST(while_answering)
                                         "gradle-trace/trace-log.txt"};
     put("log", "> Task :app:link\n\tInline: 5 msec\nLowering: 12 msec\nLowering: 9 msec\n");
     put("walk.c", repeat("step();\n", 20));
+    put("templates", trace_json("a.cc", 100, format("%s%s", INSTANCE("f<1>", 20, 10), INSTANCE("f<2>", 10, 40))));
     for (const struct question *question = questions; question < questions + question_count; question++) {
         /* What is asked of no view in particular is tried on every family, unless it takes hundreds of turns. */
         size_t enough = question->subject ? 1 : 200;
@@ -205,7 +207,7 @@ TEST(while_answering)
         for (size_t i = 0; i < COUNT_OF(names) && tried < enough; i++)
             tried +=
                 fail_in_turn((struct trial){{path_of(specimen_named(names[i]))}, question, WHILE_ASKING, PROFKIT, 1});
-        if (!tried)
+        if (!tried && !fail_in_turn((struct trial){{"templates"}, question, WHILE_ASKING, PROFKIT, 1}))
             fail_msg("question %d fits no input", (int)(question - questions));
     }
 }

@@ -1,4 +1,5 @@
 /* What holds of every profile, tried on random runs whose true figures are known. The seeds are fixed. */
+#include "model/profile.h"
 #include "specimens.h"
 
 enum { SEEDS = 40, FUNCTIONS = 8, PARTS = 3, DEEPEST = 6 };
@@ -137,6 +138,8 @@ TEST(a_run_differs_from_itself_and_from_its_stored_copy_by_nothing)
         assert_true(pk_table_rows(change) > 1);
         assert_rows(change, "status", repeat("same\n", pk_table_rows(change)));
         assert_rows(change, "old", rows(change, "new"));
-        assert_string_equal(all_answers(load(format("@%d", id))).at, all_answers(load(files)).at);
+        pk_profile *direct = load(files);
+        direct->load_notes.len = 0; /* they are about the load, and a store keeps only facts */
+        assert_string_equal(all_answers(load(format("@%d", id))).at, all_answers(direct).at);
     }
 }
