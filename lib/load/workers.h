@@ -17,4 +17,4 @@ pk_error *workers_start(const pk_options *options, const path_vec *paths, unsign
  * must be one of the pointers that were given, and those before it can no longer be taken. `workers` may be NULL. */
 void *workers_take(struct workers *workers, const char *path, const struct reader *reader);
 
-void workers_stop(struct workers **workers);
+void workers_stop(struct workers **stopped);
