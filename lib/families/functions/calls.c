@@ -39,7 +39,9 @@ static const struct grouping groupings[] = {
      .extra = "at_most_percent indirect caller_id callee_id rank",
      .screen = "inclusive inclusive_percent calls caller callee", .sort = "rank,calls,caller,callee",
      .rule.name = "caller callee", .rule.between = " -> ", .rule.value = "inclusive", .rule.inclusive = "inclusive",
-     .sql_view = "arcs"},
+     .sql_view = "arcs",
+     .sql_order = "caller callee calls inclusive inclusive_percent unit estimated indirect caller_id callee_id "
+                  "at_most at_most_percent"},
     {.key = "line", .from = "(SELECT rowid id, * FROM line_call) r" WITH_BASIS, .parts = PART_LINES,
      .details = DETAIL_LINES, .shown = "caller callee calls inclusive inclusive_percent unit estimated file line",
      .extra = "caller_id callee_id", .screen = "inclusive inclusive_percent calls file line callee",
