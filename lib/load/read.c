@@ -77,14 +77,6 @@ static pk_error *leave_out_damaged(struct load *load, struct reading *reading, c
     return builder_check(builder);
 }
 
-pk_error *error_without_times(const char *name)
-{
-    return errorf(PK_ERROR_USAGE,
-                  "%s keeps no time for each sample, so --during cannot choose among them; it is for perf.data and the "
-                  "text of perf script",
-                  name);
-}
-
 #define CUT_BEFORE_USE "%s: %s is cut short before anything of use; copy the file again"
 
 /* A file that gave nothing. `kind` is what its first bytes say of it. */

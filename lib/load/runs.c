@@ -21,6 +21,14 @@ static pk_error *replay(struct load *load, const char *path, const char *run, en
     return error_at(store_replay(&store, id, &load->profile->builder), "run %lld", id);
 }
 
+pk_error *error_without_times(const char *name)
+{
+    return errorf(PK_ERROR_USAGE,
+                  "%s keeps no time for each sample, so --during cannot choose among them; it is for perf.data and the "
+                  "text of perf script",
+                  name);
+}
+
 pk_error *load_run(struct load *load, const char *store, const char *run, enum finding finding)
 {
     if (load->options->during)

@@ -98,12 +98,6 @@ pk_error *derive_solved(const struct deriving *deriving, bool needs_arcs, struct
     return NULL;
 }
 
-text_id node_name(const struct deriving *deriving, const struct solved *solved, uint32_t node)
-{
-    return solved->graph.nodes.at[node].item ? solved_item(solved, node)->name
-                                             : builder_string(deriving->builder, HIDDEN_NAME);
-}
-
 static pk_error *write_functions(const struct deriving *deriving, const struct solved *solved)
 {
     struct inserter rows = INSERTER(deriving, function);

@@ -44,7 +44,11 @@ pk_error *derive_function_costs(const struct deriving *deriving);
 /* Solves for the event that the options choose, and gives the notes on it. It needs no database. */
 pk_error *derive_solved(const struct deriving *deriving, bool needs_arcs, struct solved *solved, struct basis *basis);
 
-text_id node_name(const struct deriving *deriving, const struct solved *solved, uint32_t node);
+static inline text_id node_name(const struct deriving *deriving, const struct solved *solved, uint32_t node)
+{
+    return solved->graph.nodes.at[node].item ? solved_item(solved, node)->name
+                                             : builder_string(deriving->builder, HIDDEN_NAME);
+}
 
 /* The rest is for derive_functions(). */
 pk_error *write_lines(const struct deriving *deriving, struct solved *solved);
