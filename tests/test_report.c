@@ -65,3 +65,14 @@ TEST(a_note_of_the_load_reaches_the_page)
     put("empty", "");
     assert_has(output("profkit report -q " APP " empty"), "empty is empty, and is skipped");
 }
+
+/* The default event is read from the store's tables, and another by replaying each run. */
+TEST(the_trend_tells_functions_of_one_name_apart_in_every_event)
+{
+    put("in", "events: Ir Dr\nfl=a.c\nfn=init\n1 5000 301\nfl=b.c\nfn=init\n1 7000 402\ntotals: 12000 703\n");
+    output("profkit import in -q && profkit import in -q");
+    char *page = output("profkit report profkit.db -q");
+    assert_has(page, "\"1:5000 2:5000\"");
+    assert_has(page, "\"1:301 2:301\"");
+    assert_has(page, "\"1:402 2:402\"");
+}

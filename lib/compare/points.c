@@ -51,7 +51,7 @@ static pk_options options_followed(const pk_options *given)
 static pk_error *add_replayed(struct points *points, uint32_t run)
 {
     AUTO(profile_release) pk_profile *profile = NULL;
-    AUTO(comparable_free) struct comparable fetched = {0};
+    AUTO(comparable_free) struct comparable fetched = {.paired_as = points->choice.grouping};
     pk_options options = options_followed(points->options);
     TRY(store_load_run(points->store, points->runs.at[run].id, &profile));
     pk_error *error = comparable_fetch(&fetched, profile, points->choice.view->name, &options);

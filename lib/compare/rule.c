@@ -165,7 +165,8 @@ pk_error *comparable_fetch(struct comparable *run, pk_profile *profile, const ch
     TRY(query_start(query, profile,
                     view ? view : compared_view(profile->catalog, facts_leading_contents(profile_facts(profile))),
                     &run->options));
-    struct view_choice choice = {.family = query->family, .view = query->view, .grouping = query->grouping};
+    struct view_choice choice = {
+        .family = query->family, .view = query->view, .grouping = run->paired_as ? run->paired_as : query->grouping};
     TRY(rule_start(&run->rule, profile->catalog, choice, query->facts, options));
     run->options.metric = run->rule.counts ? NULL : options->metric;
     TRY(query_rows(query, run->rule.columns.at));

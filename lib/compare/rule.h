@@ -37,6 +37,7 @@ bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *r
 
 /* One run's rows, ready to be compared. */
 struct comparable {
+    const struct grouping *paired_as; /* the caller may set it, to pair rows by another rule than the query's own */
     struct query query;
     struct rule rule;
     struct total total;
