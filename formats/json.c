@@ -97,19 +97,30 @@ const char *json_find_start(struct span head)
     return NULL;
 }
 
-pk_error *json_read(struct json *json, struct reading *reading)
+pk_error *json_read_blocks(struct json *json, const struct reading *reading, const char *start, json_block_fn *take,
+                           void *context)
 {
-    const char *start = json_find_start(reading->peek->bytes);
     size_t skipped = json->offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
     char buffer[64 << 10];
     for (size_t got = 1; got && !json->fault && !json->finished;) {
         TRY(source_read(reading->source, buffer, sizeof buffer, &got));
         size_t skip = skipped < got ? skipped : got;
         skipped -= skip;
-        TRY_ALLOC(json_feed(json, (struct span){.at = buffer + skip, .len = got - skip}));
-        TRY(error_at(builder_check(reading->builder), "%s: byte %" PRIu64, reading->path, json->offset));
+        pk_error *error = take(context, json, (struct span){.at = buffer + skip, .len = got - skip});
+        TRY(error_at(error, "%s: byte %" PRIu64, reading->path, json->offset));
     }
     return NULL;
+}
+
+static pk_error *feed_builder(void *builder, struct json *json, struct span block)
+{
+    TRY_ALLOC(json_feed(json, block));
+    return builder_check(builder);
+}
+
+pk_error *json_read(struct json *json, struct reading *reading)
+{
+    return json_read_blocks(json, reading, json_find_start(reading->peek->bytes), feed_builder, reading->builder);
 }
 
 void json_free(struct json *json)

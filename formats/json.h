@@ -29,4 +29,9 @@ const char *json_find_start(struct span head);
 /* Feeds the input from that brace on, and stops at the builder's first failure. */
 pk_error *json_read(struct json *json, struct reading *reading);
 
+/* The same for a reader that feeds each block itself, from `start` in the peek's bytes or else from the first. */
+typedef pk_error *json_block_fn(void *context, struct json *json, struct span block);
+pk_error *json_read_blocks(struct json *json, const struct reading *reading, const char *start, json_block_fn *take,
+                           void *context);
+
 void json_free(struct json *json);

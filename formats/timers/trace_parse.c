@@ -151,8 +151,10 @@ const char *trace_find_start(struct span head)
     return !rest.len || *rest.at == '[' ? span_find_last(span_between(head.at, key), "{") : NULL;
 }
 
-static pk_error *check_parser(const struct parser *parser)
+static pk_error *take_block(void *compact, struct json *json, struct span block)
 {
+    const struct parser *parser = json->context;
+    TRY_ALLOC(compact_json_feed(compact, block));
     TRY_ALLOC(!parser->lacks_memory && !parser->name.failed && !parser->detail.failed);
     if (parser->trace->details.texts.len + parser->trace->types.len > LIMIT_ITEMS)
         return error_too_many_names();
@@ -162,18 +164,9 @@ static pk_error *check_parser(const struct parser *parser)
 static pk_error *parse_events(struct parser *parser, const struct reading *reading)
 {
     AUTO(json_free) struct json json = {.context = parser, .scalar = on_value, .object_end = on_object_end};
-    const char *start = trace_find_start(reading->peek->bytes);
-    size_t skipped = json.offset = start ? (size_t)(start - reading->peek->bytes.at) : 0;
     struct compact_json compact = {.json = &json, .array_depth = EVENT_DEPTH - 1, .cancel = forget_event};
-    char buffer[64 << 10];
     TRY_ALLOC(vec_extend(&parser->trace->types, 1));
-    for (size_t got = 1; got && !json.fault && !json.finished;) {
-        TRY(source_read(reading->source, buffer, sizeof buffer, &got));
-        size_t skip = skipped < got ? skipped : got;
-        skipped -= skip;
-        TRY_ALLOC(compact_json_feed(&compact, span_between(buffer + skip, buffer + got)));
-        TRY(error_at(check_parser(parser), "%s: byte %" PRIu64, reading->path, json.offset));
-    }
+    TRY(json_read_blocks(&json, reading, trace_find_start(reading->peek->bytes), take_block, &compact));
     parser->trace->fault = json.fault ? json.fault : json.finished ? NULL : "the trace is cut short";
     parser->trace->fault_offset = json.offset;
     parser->trace->measured = trace_measure(parser->trace);
