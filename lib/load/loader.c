@@ -13,8 +13,8 @@ struct request {
     const char *name;
     struct span bytes;
     int fd;
-    bool
-        is_companion; /* it is read with each repetition: a binary, or an empty file, of which each account must tell */
+    bool is_file;      /* a path that names a regular file */
+    bool is_companion; /* read with each repetition: a binary, or an empty file, of which each account must tell */
 };
 
 typedef VEC(struct request) request_vec;
@@ -154,7 +154,8 @@ static pk_error *examine(pk_loader *loader, struct request *request)
 {
     AUTO(source_close) struct source *source = NULL;
     struct span head = span_of("");
-    if (request->kind == FROM_PATH && path_is_file(request->name))
+    request->is_file = request->kind == FROM_PATH && path_is_file(request->name);
+    if (request->is_file)
         TRY(source_open_path(request->name, loader->options, &source));
     else if (request->kind == FROM_MEMORY)
         TRY(source_open_memory(request->name, request->bytes, loader->options, &source));
@@ -184,7 +185,7 @@ static void keep_note(void *context, pk_level level, const char *text)
 
 static bool is_named_file(const struct request *request)
 {
-    return request->kind == FROM_PATH && !request->is_companion && path_is_file(request->name);
+    return request->is_file && !request->is_companion;
 }
 
 /* All but the companions. */
