@@ -134,20 +134,3 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
 {
     return cursor_uint(cursor, sizeof(uint64_t));
 }
-
-/* A cursor of its own over the next `count` elements of `size` bytes. */
-static inline struct cursor cursor_part(struct cursor *cursor, uint64_t count, size_t size)
-{
-    uint64_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes))
-        bytes = UINT64_MAX;
-    return (struct cursor){.bytes = cursor_bytes(cursor, bytes), .big_endian = cursor->big_endian};
-}
-
-/* The text up to the next NUL, or to the end. */
-static inline struct span cursor_string(struct cursor *cursor)
-{
-    struct span rest = span_from(cursor->bytes, cursor->position), text = span_until(&rest, '\0');
-    cursor->position = cursor->bytes.len - rest.len;
-    return text;
-}

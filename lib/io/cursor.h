@@ -39,3 +39,33 @@ static inline uint64_t cursor_uint(struct cursor *cursor, unsigned width)
         value = value << 8 | (unsigned char)bytes.at[cursor->big_endian ? i : bytes.len - 1 - i];
     return value;
 }
+
+/* DWARF's LEB128: seven bits a byte, lowest first. A signed number comes in two's complement. */
+static inline uint64_t cursor_leb128(struct cursor *cursor, bool is_signed)
+{
+    uint64_t value = 0, byte = 0x80;
+    unsigned shift = 0;
+    while (byte & 0x80) {
+        byte = cursor_uint(cursor, 1);
+        value |= shift < 64 ? (byte & 0x7F) << shift : 0;
+        shift += shift < 64 ? 7 : 0;
+    }
+    return is_signed && (byte & 0x40) && shift < 64 ? value | UINT64_MAX << shift : value;
+}
+
+/* A cursor of its own over the next `count` elements of `size` bytes. */
+static inline struct cursor cursor_part(struct cursor *cursor, uint64_t count, size_t size)
+{
+    uint64_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        bytes = UINT64_MAX;
+    return (struct cursor){.bytes = cursor_bytes(cursor, bytes), .big_endian = cursor->big_endian};
+}
+
+/* The text up to the next NUL, or to the end. */
+static inline struct span cursor_string(struct cursor *cursor)
+{
+    struct span rest = span_from(cursor->bytes, cursor->position), text = span_until(&rest, '\0');
+    cursor->position = cursor->bytes.len - rest.len;
+    return text;
+}

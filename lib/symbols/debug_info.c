@@ -1,7 +1,5 @@
 #include "symbols/debug_info.h"
 
-#include "io/files.h"
-
 static int by_extent(const void *a, const void *b)
 {
     const struct entry_range *left = a, *right = b;
@@ -26,14 +24,6 @@ const struct entry_range *entry_range_at(const entry_ranges *index, uint64_t add
     for (size_t count = index->len; count; count /= 2)
         after += index->at[after + count / 2].start <= address ? count - count / 2 : 0;
     return after && address < index->at[after - 1].end ? &index->at[after - 1] : NULL;
-}
-
-text_id source_file_add(struct binary *binary, const char *directory, const char *name)
-{
-    AUTO(text_free) struct text path = {0};
-    bool relative = *name != '/' && directory && *directory && !span_starts(span_of(name), directory);
-    path_join(&path, span_of(relative ? directory : "."), span_of(name));
-    return path.failed ? 0 : strings_add(&binary->files, text_span(&path));
 }
 
 bool tag_may_hold_code(unsigned tag)
@@ -63,8 +53,7 @@ pk_error *debug_info_units(UNUSED struct debug_info *info, UNUSED entry_ranges *
     return NULL;
 }
 
-pk_error *debug_info_rows(UNUSED struct debug_info *info, UNUSED uint64_t unit, UNUSED bool last_use,
-                          UNUSED line_ranges *rows)
+pk_error *debug_info_rows(UNUSED struct debug_info *info, UNUSED uint64_t unit, UNUSED line_ranges *rows)
 {
     return NULL;
 }

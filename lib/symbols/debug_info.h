@@ -30,9 +30,8 @@ void debug_info_close(struct debug_info **info);
 /* Adds the ranges of all the units, in their order. */
 pk_error *debug_info_units(struct debug_info *info, entry_ranges *ranges);
 
-/* Adds the rows of a unit's line table, the empty ones too, except those of code that the linker discarded. With
- * `last_use`, what was read for the unit need not be kept. */
-pk_error *debug_info_rows(struct debug_info *info, uint64_t unit, bool last_use, line_ranges *rows);
+/* As line_table_rows(), for a unit's table. */
+pk_error *debug_info_rows(struct debug_info *info, uint64_t unit, line_ranges *rows);
 
 /* Adds the ranges of a unit's functions and inlined calls. An outer entry has a lower offset than an inner one. */
 pk_error *debug_info_functions(struct debug_info *info, uint64_t unit, entry_ranges *ranges);
@@ -46,9 +45,6 @@ void entry_ranges_index(entry_ranges *ranges, const struct binary *binary);
 
 /* The range of an index that holds the address, or NULL. */
 const struct entry_range *entry_range_at(const entry_ranges *index, uint64_t address);
-
-/* Adds a file of a unit, whose directory may be NULL, to `binary->files`. 0 means out of memory. */
-text_id source_file_add(struct binary *binary, const char *directory, const char *name);
 
 /* Whether an entry with this tag can have a function among its descendants. */
 bool tag_may_hold_code(unsigned tag);

@@ -4,16 +4,14 @@
 #ifdef HAVE_LIBDWARF
 
 #include "base/bounds.h"
+#include "symbols/line_table.h"
 
 #include <dwarf.h>
 #include <libdwarf.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#ifdef DW_LIBDWARF_VERSION_MAJOR
-#define IS_OLD_RELEASE false
-#else
-#define IS_OLD_RELEASE true
+#ifndef DW_LIBDWARF_VERSION_MAJOR
 #define dwarf_init_b(fd, ...) dwarf_init_b(fd, DW_DLC_READ, __VA_ARGS__)
 #define dwarf_finish(dwarf) dwarf_finish(dwarf, NULL)
 #define dwarf_dealloc_ranges dwarf_ranges_dealloc
@@ -24,18 +22,10 @@
 /* How far references to an abstract origin or a specification are followed, as they could lead in a circle. */
 enum { MOST_REFERENCES = 8 };
 
-/* A unit's table of files, as a part of `file_ids`. */
-struct unit_files {
-    uint64_t unit;
-    size_t first, count;
-};
-
 struct debug_info {
-    struct binary *binary;
     FILE *stream;
     Dwarf_Debug dwarf;
-    SET(struct unit_files, 2) units;
-    id_vec file_ids;
+    struct line_tables tables;
 };
 
 /* Without a handler, or a place for the error, libdwarf's older releases end the process. */
@@ -79,7 +69,7 @@ pk_error *debug_info_open(struct binary *binary, struct debug_info **info)
     if (!holder->has_lines)
         return NULL;
     TRY_ALLOC(*info = calloc(1, sizeof **info));
-    (*info)->binary = binary;
+    (*info)->tables.binary = binary;
     (*info)->stream = open_stream(holder);
     if ((*info)->stream &&
         OK(dwarf_init_b(fileno((*info)->stream), DW_GROUPNUMBER_ANY, drop_error, *info, &dwarf, &error))) {
@@ -100,8 +90,7 @@ void debug_info_close(struct debug_info **info)
         dwarf_finish((*info)->dwarf);
     if ((*info)->stream)
         fclose((*info)->stream);
-    set_free(&(*info)->units);
-    vec_free(&(*info)->file_ids);
+    line_tables_free(&(*info)->tables);
     free(*info);
     *info = NULL;
 }
@@ -255,95 +244,21 @@ pk_error *debug_info_units(struct debug_info *info, entry_ranges *ranges)
     return NULL;
 }
 
-/* Before DWARF 5, files are numbered from 1. */
-static pk_error *read_files(struct debug_info *info, struct unit_files *files)
-{
-    AUTO(free_die) Dwarf_Die unit = die_at(info, files->unit);
-    char **names;
-    Dwarf_Signed count;
-    if (!unit || !OK(dwarf_srcfiles(unit, &names, &count, NULL)))
-        return NULL;
-    const char *directory = string_of(unit, DW_AT_comp_dir);
-    bool added = version_of(unit) >= 5 || vec_push(&info->file_ids, 0);
-    for (Dwarf_Signed i = 0; i < count; i++) {
-        text_id file = added ? source_file_add(info->binary, directory, names[i]) : 0;
-        added = file && vec_push(&info->file_ids, file);
-        dwarf_dealloc(info->dwarf, names[i], DW_DLA_STRING);
-    }
-    dwarf_dealloc(info->dwarf, names, DW_DLA_LIST);
-    files->count = info->file_ids.len - files->first;
-    TRY_ALLOC(added);
-    return NULL;
-}
-
-static pk_error *find_file(struct debug_info *info, uint64_t unit, uint64_t number, text_id *file)
-{
-    struct unit_files files = {.unit = unit, .first = info->file_ids.len};
-    uint32_t id = set_find(&info->units, &files);
-    if (!id) {
-        TRY(read_files(info, &files));
-        TRY_ALLOC(id = set_add(&info->units, &files));
-    }
-    files = info->units.at[id];
-    *file = number < files.count ? info->file_ids.at[files.first + number] : 0;
-    return NULL;
-}
-
-/* libdwarf, up to 2.1 at least, also says so of the row that starts an epilogue. */
-static bool ends_sequence(Dwarf_Line line)
-{
-    Dwarf_Bool ends = false, ends_prologue, starts_epilogue = false;
-    Dwarf_Unsigned instruction_set, discriminator;
-    if (OK(dwarf_lineendsequence(line, &ends, NULL)) && ends)
-        dwarf_prologue_end_etc(line, &ends_prologue, &starts_epilogue, &instruction_set, &discriminator, NULL);
-    return ends && !starts_epilogue;
-}
-
-/* A sequence starts in file 1, but for DWARF 5 the release of 2021 says 0. GCC's rows never mean 0; clang's can. */
-static Dwarf_Unsigned lowest_file(Dwarf_Die unit)
-{
-    const char *producer = IS_OLD_RELEASE ? string_of(unit, DW_AT_producer) : NULL;
-    return producer && span_starts(span_of(producer), "GNU ");
-}
-
-/* Rows come sequence by sequence. One that starts outside the code was discarded by the linker. */
-static pk_error *add_rows(struct debug_info *info, Dwarf_Die unit, Dwarf_Line *lines, size_t count, line_ranges *rows)
-{
-    uint64_t offset = offset_of(unit), lowest = lowest_file(unit);
-    bool starts_sequence = true, discarded = false;
-    for (size_t i = 0; i + 1 < count; i++) {
-        Dwarf_Addr start, end;
-        Dwarf_Unsigned number, file;
-        if (!OK(dwarf_lineaddr(lines[i], &start, NULL)) || !OK(dwarf_lineaddr(lines[i + 1], &end, NULL)) ||
-            !OK(dwarf_lineno(lines[i], &number, NULL)) || !OK(dwarf_line_srcfileno(lines[i], &file, NULL)))
-            return NULL;
-        discarded = starts_sequence ? !binary_code_at(info->binary, start) : discarded;
-        starts_sequence = ends_sequence(lines[i]);
-        if (starts_sequence || discarded)
-            continue;
-        struct line_range row = {.start = start, .end = end, .line = (uint32_t)number};
-        TRY(find_file(info, offset, file ? file : lowest, &row.file));
-        TRY_ALLOC(vec_push(rows, row));
-    }
-    return NULL;
-}
-
-pk_error *debug_info_rows(struct debug_info *info, uint64_t unit, bool last_use, line_ranges *rows)
+static bool find_table(const struct debug_info *info, uint64_t unit, struct line_table_place *place)
 {
     AUTO(free_die) Dwarf_Die die = die_at(info, unit);
-    Dwarf_Line_Context table;
-    Dwarf_Unsigned version;
-    Dwarf_Small tables;
-    Dwarf_Line *lines;
-    Dwarf_Signed count;
-    (void)last_use; /* no table is kept */
-    if (!die || !OK(dwarf_srclines_b(die, &version, &tables, &table, NULL)))
-        return NULL;
-    pk_error *error = OK(dwarf_srclines_from_linecontext(table, &lines, &count, NULL))
-                          ? add_rows(info, die, lines, (size_t)count, rows)
-                          : NULL;
-    dwarf_srclines_dealloc_b(table);
-    return error;
+    AUTO(free_attribute) Dwarf_Attribute attribute = attribute_of(die, DW_AT_stmt_list);
+    Dwarf_Off offset;
+    if (!attribute || !OK(dwarf_global_formref(attribute, &offset, NULL)))
+        return false;
+    *place = (struct line_table_place){.offset = offset, .directory = string_of(die, DW_AT_comp_dir)};
+    return true;
+}
+
+pk_error *debug_info_rows(struct debug_info *info, uint64_t unit, line_ranges *rows)
+{
+    struct line_table_place place;
+    return find_table(info, unit, &place) ? line_table_rows(&info->tables, place, rows) : NULL;
 }
 
 static pk_error *add_children(const struct walk *walk, Dwarf_Die parent, uint64_t function, int depth)
@@ -378,9 +293,11 @@ static pk_error *file_of(struct debug_info *info, Dwarf_Die die, Dwarf_Half name
 {
     Dwarf_Off unit;
     uint32_t number;
-    if (*file || !find_number(die, name, &number) || !OK(dwarf_CU_dieoffset_given_die(die, &unit, NULL)))
+    struct line_table_place place;
+    if (*file || !find_number(die, name, &number) || !OK(dwarf_CU_dieoffset_given_die(die, &unit, NULL)) ||
+        !find_table(info, unit, &place))
         return NULL;
-    return find_file(info, unit, number, file);
+    return line_table_file(&info->tables, place, number, file);
 }
 
 /* The entry that this one completes or is a copy of, or 0. */

@@ -128,7 +128,7 @@ static int by_function(const void *a, const void *b)
 static pk_error *read_unit(struct lookups *lookups, const struct binary *binary, struct unit *unit)
 {
     size_t kept = 0;
-    TRY(debug_info_rows(lookups->dwarf, unit->entry, false, &unit->rows));
+    TRY(debug_info_rows(lookups->dwarf, unit->entry, &unit->rows));
     for (size_t i = 0; i < unit->rows.len; i++)
         if (unit->rows.at[i].start < unit->rows.at[i].end)
             unit->rows.at[kept++] = unit->rows.at[i];

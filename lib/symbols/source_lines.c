@@ -70,7 +70,7 @@ pk_error *binary_read_lines(struct binary *binary, bool ranges)
         if (i && unit == reader.units.at[i - 1].entry)
             continue;
         reader.rows.len = 0;
-        TRY(debug_info_rows(info, unit, true, &reader.rows));
+        TRY(debug_info_rows(info, unit, &reader.rows));
         TRY(add_rows(&reader, unit));
     }
     array_sort(binary->lines.at, binary->lines.len, sizeof(struct line_range), by_start);
