@@ -189,18 +189,46 @@ TEST(the_fast_path_reads_what_the_parser_does)
     assert_has(refusal(PK_ERROR_INPUT, "passes damaged"), format("byte %td:", strstr(trace, "stl_tree.h") - trace + 3));
 }
 
-TEST(the_fast_path_finds_the_end_of_a_value_of_any_length)
+/* A number of 1 to 15 digits, by `seed`. */
+static long long number_of_any_length(size_t seed)
 {
-    static const char *const ends[] = {"", "é", "\\\"", "\\\\", "/:!#[]"};
+    long long number = 1 + (long long)(seed % 8);
+    for (size_t digit = 0; digit < seed % 15; digit++)
+        number = 10 * number + (long long)((seed + 3 * digit) % 10);
+    return number;
+}
+
+static char *event_in_any_form(size_t seed, const char *detail)
+{
+    long long start = number_of_any_length(seed), length = number_of_any_length(seed / 3);
+    const char *ids = format("{\"pid\":7,\"tid\":%zu,", seed % 2),
+               *about = format(",\"args\":{\"detail\":\"%s\"}", detail);
+    if (seed % 4 == 0)
+        return format("%s\"ts\":%lld,\"ph\":\"X\",\"dur\":%lld,\"name\":\"ParseClass\"%s},", ids, start, length, about);
+    if (seed % 4 == 1)
+        return format("%s\"ph\":\"X\",\"ts\":%lld,\"dur\":%lld,\"name\":\"DebugType\"%s},", ids, start, length, about);
+    if (seed % 4 == 2)
+        return format("%s\"ts\":%lld,\"cat\":\"Source\",\"ph\":\"b\",\"id\":0,\"name\":\"Source\"%s},"
+                      "%s\"ts\":%lld,\"cat\":\"Source\",\"ph\":\"e\",\"id\":0,\"name\":\"Source\"},",
+                      ids, start, about, ids, start + length);
+    return format("%s\"ph\":\"X\",\"ts\":0,\"dur\":%lld,\"name\":\"Total %s\",\"args\":{\"count\":%zu,\"avg ms\":0}},",
+                  ids, length, detail, seed);
+}
+
+/* The trace is longer than a block, so that some of its events are cut in two. */
+TEST(the_fast_path_reads_values_of_any_length_as_the_parser_does)
+{
+    static const char *const ends[] = {"", "é", "\\\"", "\\\\", "/:!#[]", "},{.", "\x7F"};
     char *events = "";
-    for (size_t i = 0; i < 100; i++) {
-        char *detail = format("%s%s", repeat("x", 1 + i / 5), ends[i % 5]);
-        events = format("%s%s", events, event_json(1, "ParseClass", detail, (int)(i * i * i), (int)i + 1));
-    }
+    for (size_t i = 0; i < 700; i++)
+        events = format("%s%s", events, event_in_any_form(i, format("%s%zu%s", repeat("x", i % 23), i, ends[i % 7])));
     put("compact", trace_json("a.cc", 2000000, events));
     put("spaced", replace(slurp("compact", NULL), "{\"", "{ \""));
-    assert_int_equal(pk_table_rows(view("passes compact --by=detail")), 100);
-    assert_rows(view("passes compact --by=detail"), NULL, rows(view("passes spaced --by=detail"), NULL));
+    assert_int_equal(pk_table_rows(view("passes compact --by=detail")), 525);
+    const char *const views[] = {"passes %s", "passes %s --by=detail", "build %s"};
+    for (size_t i = 0; i < LENGTH_OF(views); i++)
+        assert_string_equal(render(view("%s", replace(views[i], "%s", "compact")), "csv", ""),
+                            render(view("%s", replace(views[i], "%s", "spaced")), "csv", ""));
 }
 
 /* The second order is too far from LLVM's for sorting by insertion. */

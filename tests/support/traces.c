@@ -4,7 +4,8 @@
 
 char *event_json(int thread, const char *name, const char *detail, int start_ms, int duration_ms)
 {
-    return format("{\"ph\":\"X\",\"tid\":%d,\"ts\":%d000,\"dur\":%d000,\"name\":\"%s\",\"args\":{\"detail\":\"%s\"}},",
+    return format("{\"pid\":1,\"tid\":%d,\"ts\":%d000,\"ph\":\"X\",\"dur\":%d000,\"name\":\"%s\","
+                  "\"args\":{\"detail\":\"%s\"}},",
                   thread, start_ms + 1, duration_ms, name, detail);
 }
 
