@@ -107,13 +107,6 @@ def passes(folder: Path) -> None:
     write_until(folder / "build.log", 100 * MEGABYTE, lambda number: f"clang++ -c unit{number}.cpp\n{tables}")
 
 
-def traces(folder: Path) -> None:
-    """1 GB of one real trace, as hard links."""
-    first = Path(shutil.copy(SAMPLES / "compile" / "trace.json", folder))
-    for number in range(1000 * MEGABYTE // first.stat().st_size):
-        os.link(first, folder / f"unit{number}.json")
-
-
 def kotlin(folder: Path) -> None:
     """A million lines, in files of about 200."""
     source = (SAMPLES / "kotlin" / "Shapes.kt").read_text()
