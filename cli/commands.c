@@ -17,7 +17,8 @@ static const struct command own_commands[] = {
      .summary = "the call graph, build tree, dependencies or leak stacks, as DOT or a picture",
      .examples = "graph | dot -Tpng > graph.png\ngraph callgrind.out -o graph.svg\n"
                  "graph callgrind.out --focus parse --depth 2 -o parse.pdf\ngraph callgrind.out --flame -o flame.svg",
-     .groups = READS | GROUP_OUTPUT | GROUP_TOP | GROUP_GRAPH | PROFILE | GROUP_TASK, .options = "flame", .run = run_graph},
+     .groups = READS | GROUP_LAST | GROUP_OUTPUT | GROUP_TOP | GROUP_GRAPH | PROFILE | GROUP_TASK, .options = "flame",
+     .run = run_graph},
     {.name = "diff", .operands = "OLD NEW | OLD... --to NEW...",
      .summary = "what changed, and whether it is more than noise",
      .examples = "diff old.out new.out\ndiff base/*.log --to head/*.log\n"
@@ -51,7 +52,7 @@ static const struct command own_commands[] = {
     {.name = "export", .operands = "--to callgrind|pprof|folded|trace [INPUT...]",
      .summary = "the profile for KCachegrind, pprof, a flame graph or Perfetto",
      .examples = "export --to callgrind gmon.out program -o callgrind.out\nexport --to pprof build.log -o build.pb.gz",
-     .groups = READS | GROUP_OUTPUT | GROUP_TO | PROFILE | GROUP_TASK, .run = run_export},
+     .groups = READS | GROUP_LAST | GROUP_OUTPUT | GROUP_TO | PROFILE | GROUP_TASK, .run = run_export},
     {.name = "completions", .operands = "bash|zsh|fish|man",
      .summary = "print a shell's completions, or the manual page",
      .examples = "completions bash",

@@ -24,8 +24,9 @@ TEST(the_longest_task_is_not_on_the_path)
 {
     assert_string_equal(PATH_OF(FULL), ":core:generate\n:core:compile\n:net:compile\n:app:compile\n:app:link\n:dist\n");
     assert_rows(view("timeline " FULL " --sort=duration_ms --top=1"), "critical", "0\n");
-    assert_row(view("timeline " FULL " --columns=task,reason,before_first_ms"), "task|reason|before_first_ms",
-               ":core:generate", "No history is available.|7104");
+    assert_row(view("timeline " FULL " --columns=task,reason"), "task|reason", ":core:generate",
+               "No history is available.");
+    assert_has(render(view("timeline " FULL " --screen"), "text", "--screen"), "7.10 s more went by before the first");
 }
 
 TEST(without_a_plan_there_is_no_path)

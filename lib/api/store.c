@@ -103,7 +103,8 @@ pk_error *pk_store_runs(const pk_options *options, pk_table **table)
         TRY(add_stored_gaps(rows, &store, &ids, CONTENT_ANY));
     disregard_gaps(rows, GAP_NO_OCCURRENCES);
     text_printf(&rows->heading, "%s: %zu run%s", store_path(options), rows->rows.len, rows->rows.len == 1 ? "" : "s");
-    return listing_finish(&rows, options, (struct refining){0}, "id label time view total tags inputs", table);
+    struct refining refining = {.shown = options->screen ? NULL : "id label time view total unit complete inputs"};
+    return listing_finish(&rows, options, refining, "id label time view total tags inputs", table);
 }
 
 pk_error *pk_store_history(const pk_options *options, pk_table **table)

@@ -46,8 +46,7 @@ static void add_public_select(struct text *sql, struct view_choice choice)
     AUTO(text_free) struct text names = {0};
     const struct view *view = choice.view;
     const struct grouping *grouping = choice.grouping;
-    const char *lists[] = {grouping->sql_order ? grouping->sql_order : grouping->shown,
-                           grouping->extra && !grouping->sql_order ? grouping->extra : ""};
+    const char *lists[] = {grouping->shown, grouping->extra ? grouping->extra : ""};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (struct span rest = span_of(lists[i]), name; (name = take_listed(&rest)).len;) {
             const struct column *column = view_column(view, name);

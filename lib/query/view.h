@@ -33,7 +33,6 @@ struct grouping {
     struct pairing_rule rule; /* for diff, history and the page's trend */
     const char *if_empty;     /* if the reason is not the view's */
     const char *sql_view;     /* its name in SQL, if it is public there; the family must then store its parts */
-    const char *sql_order;    /* its columns there, if the order of `shown` and `extra` would move a released one */
 };
 
 struct total {

@@ -4,13 +4,13 @@
 static pk_error *write_remarks(const struct deriving *deriving, const struct task_sources *sources)
 {
     const struct facts *facts = deriving->facts;
-    struct inserter rows = INSERTER(deriving, task_remark);
+    struct inserter rows = INSERTER(deriving, task_detail);
     FOR_IDS (id, facts->nodes) {
         if (!task_sources_counts(sources, id))
             continue;
         struct task_remarks remarks = task_sources_remarks(sources, id);
         if (remarks.reason || remarks.uncached || remarks.gc != UNKNOWN)
-            INSERT(&rows, task_remark, .id = facts->nodes.at[id].item, .reason = or_null(remarks.reason),
+            INSERT(&rows, task_detail, .id = facts->nodes.at[id].item, .reason = or_null(remarks.reason),
                    .uncached = or_null(remarks.uncached), .gc = remarks.gc);
     }
     return inserter_finish(&rows);

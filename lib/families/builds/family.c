@@ -29,7 +29,7 @@ static const struct derived_table *const derived_tables[] = {&phase_derived,    
                                                              &file_total_derived,   &file_pass_derived,
                                                              &inclusion_derived,    &header_derived,
                                                              &template_set_derived, &task_derived,
-                                                             &task_remark_derived,  NULL};
+                                                             &task_detail_derived,  NULL};
 
 static const struct derivation derivations[] = {
     {.parts = PART_PHASES, .write = derive_phases, .contents = CONTENT_PHASES},

@@ -2,7 +2,7 @@
 #include "families/builds/builds.h"
 #include "table/figures.h"
 
-#define REMARK(value) "(SELECT " value " FROM task_remark m WHERE m.run = r.run AND m.id = r.id)"
+#define REMARK(value) "(SELECT " value " FROM task_detail m WHERE m.run = r.run AND m.id = r.id)"
 
 /* clang-format off */
 static const struct column columns[] = {

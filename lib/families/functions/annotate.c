@@ -32,8 +32,9 @@ static const struct column columns[] = {
 };
 
 static const struct grouping groupings[] = {
-    {.shown = "file line self self_percent unit name text callees callee estimated",
-     .extra = "callees_percent id file_cost file_rank rank called", .screen = "self self_percent callees line text",
+    {.shown = "file line self self_percent unit name text",
+     .extra = "callees callees_percent callee estimated id file_cost file_rank rank called",
+     .screen = "self self_percent callees line text",
      .sort = "rank,callees,file,line:asc", .rule = {.name = "file line", .value = "self"}},
 };
 /* clang-format on */
@@ -205,6 +206,7 @@ static pk_error *finish(struct query *query)
     pk_error *error = annotate_files(&annotator);
     table_replace_rows(table, &annotator.rows);
     query->top = table->rows.len;
+    note_line_estimates(query);
     return error ? error : sort_rows(table, 0, options->sort ? options->sort : "file_rank,file,line:asc", NULL);
 }
 
@@ -283,12 +285,12 @@ const struct view annotate_view = {
     .fill = annotate_fill,
     .head = head_profile,
     .if_empty =
-        "the profile has no cost by source line; build with -g (for a gmon.out, profkit must be built with libdw too)",
+        "the profile has no cost by source line; build with -g (and for a binary's lines, profkit with libdw or libdwarf)",
     .requires = {.details = DETAIL_LINES},
     .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true, .samples = query_samples},
     .has_events = true,
-    .always = "file line self file_cost file_rank rank",
-    .screen_needs = "estimated callees_percent called",
+    .always = "file line self file_cost file_rank rank estimated",
+    .screen_needs = "callees_percent called",
     .finish = finish,
     .lay_out = lay_out,
 };

@@ -35,13 +35,11 @@ static const struct column columns[] = {
 static const struct grouping groupings[] = {
     {.from = "(SELECT rowid id, *, CASE WHEN cost IS NULL THEN (SELECT at_most FROM call_bound a WHERE a.run = c.run "
              "AND a.caller_id = c.caller_id AND a.callee_id = c.callee_id) END at_most FROM call c) r" WITH_BASIS,
-     .parts = PART_CALLS, .shown = "caller callee calls inclusive inclusive_percent unit estimated at_most",
-     .extra = "at_most_percent indirect caller_id callee_id rank",
+     .parts = PART_CALLS, .shown = "caller callee calls inclusive inclusive_percent unit estimated",
+     .extra = "indirect caller_id callee_id at_most at_most_percent rank",
      .screen = "inclusive inclusive_percent calls caller callee", .sort = "rank,calls,caller,callee",
      .rule.name = "caller callee", .rule.between = " -> ", .rule.value = "inclusive", .rule.inclusive = "inclusive",
-     .sql_view = "arcs",
-     .sql_order = "caller callee calls inclusive inclusive_percent unit estimated indirect caller_id callee_id "
-                  "at_most at_most_percent"},
+     .sql_view = "arcs"},
     {.key = "line", .from = "(SELECT rowid id, * FROM line_call) r" WITH_BASIS, .parts = PART_LINES,
      .details = DETAIL_LINES, .shown = "caller callee calls inclusive inclusive_percent unit estimated file line",
      .extra = "caller_id callee_id", .screen = "inclusive inclusive_percent calls file line callee",

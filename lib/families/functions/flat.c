@@ -34,6 +34,8 @@ static const struct column columns[] = {
     {.name = "line", .sql = "r.line", .unit = UNIT_ID, .help = "its first line; under --by line, the line"},
     {.name = "callees", .sql = IN_UNITS("r.callees"), .unit = UNIT_COST, .flags = COLUMN_ESTIMATE,
      .help = "the cost of the calls that the line makes"},
+    {.name = "callees_percent", .sql = OF_WHOLE("r.callees"), .unit = UNIT_PERCENT, .label = "callees%",
+     .flags = COLUMN_ESTIMATE, .help = "callees as a share of the total"},
     {.name = "callee", .sql = "r.callee", .unit = UNIT_TEXT, .help = "the costliest function that the line calls"},
     {.name = "overhead", .sql = "r.overhead", .unit = UNIT_ID, .help = "1 for the profiler's own code"},
     {.name = "functions", .sql = "r.functions", .unit = UNIT_COUNT, .help = "how many the file or object has"},
@@ -78,7 +80,8 @@ static const struct grouping groupings[] = {
     GROUP("file"),
     GROUP("object"),
     {.key = "line", .from = LINES " r" WITH_BASIS, .parts = PART_LINES, .details = DETAIL_LINES,
-     .shown = "name self self_percent cumulative unit samples file object line callees callee estimated", .extra = "id",
+     .shown = "name self self_percent cumulative unit samples file object line",
+     .extra = "callees callees_percent callee estimated id",
      .screen = "self self_percent callees file line name", .sort = "self,file,line:asc,name",
      .rule = {.name = "name line", .value = "self"}, .sql_view = "lines"},
     {.key = "thread", .parts = PART_THREADS,
@@ -136,6 +139,8 @@ static pk_error *head(struct query *query)
     }
     if (query->grouping->key && !(query->grouping->parts & PART_THREADS))
         name_unknown_groups(query);
+    if (query->grouping->parts & PART_LINES)
+        note_line_estimates(query);
     return NULL;
 }
 
@@ -196,7 +201,7 @@ const struct view flat_view = {
                 "start and stop the recording (--toggle-collect, --instr-atstart), or that the code was built with -pg",
     .comparison = {.if_unpaired = INLINING_ADVICE, .rows_add = true, .names_value = true, .samples = query_samples},
     .has_events = true,
-    .always = "file object",
-    .screen_needs = "estimated overhead",
+    .always = "file object estimated",
+    .screen_needs = "overhead",
     .lay_out = lay_out,
 };

@@ -23,6 +23,7 @@ pk_error *head_profile(struct query *query);
 
 /* If any row is marked as an estimate or a bound, says in the footer what the mark means. */
 void explain_estimates(const struct query *query, pk_table *table);
+void note_line_estimates(const struct query *query);
 void explain_line_estimates(const struct query *query, const char *calls); /* the column of what calls cost */
 
 /* How many samples are behind the view's whole; 0 if it was not sampled, or the input does not say. */

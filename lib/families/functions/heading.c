@@ -168,6 +168,18 @@ struct cell text_cell(const struct query *query, text_id text)
     return text ? cell_text(facts_text(query->facts, text)) : (struct cell){0};
 }
 
+/* A table that is not laid out has no marks, and need not show the column that stands for them. */
+void note_line_estimates(const struct query *query)
+{
+    bool has_guess = false;
+    if (query->options->screen || query->options->columns || !hiding_is_asked(query->options))
+        return;
+    FOR_ROWS (row, query->table)
+        has_guess |= cell_number(table_get(query->table, row, "estimated")) != 0;
+    if (has_guess)
+        note(query->options, "hidden cost is on some lines by a guess; ask for 'estimated' with --columns to see which");
+}
+
 /* Under hiding, a line's own cost can be a guess too, so it gets the mark. */
 void explain_line_estimates(const struct query *query, const char *calls)
 {

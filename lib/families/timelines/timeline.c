@@ -28,8 +28,6 @@ static const struct column columns[] = {
      .help = "why Gradle ran it, or why Kotlin compiled everything again"},
     {.name = "uncached", .sql = "r.uncached", .unit = UNIT_TEXT, .help = "why Gradle's build cache could not hold it"},
     {.name = "gc_ms", .sql = "r.gc / 1000000", .unit = UNIT_MS, .help = "the Kotlin compiler's garbage collection"},
-    {.name = "before_first_ms", .sql = "(SELECT before_first / 1000000 FROM clock_total t WHERE t.run = r.run)",
-     .unit = UNIT_MS, .help = "the build's time before its first task; the same in every row"},
     {.name = "input", .sql = "r.input", .unit = UNIT_TEXT, .help = "the log or trace that it is from"},
     {.name = "id", .sql = "r.id", .unit = UNIT_ID, .help = "its number in a graph"},
     {.name = "importance", .sql = "(r.weighted / 1e6) + coalesce(r.critical, 0) * (r.duration / 1e6)",
@@ -40,7 +38,7 @@ static const struct column columns[] = {
 static const struct grouping groupings[] = {
     {.from = UNDER_BASIS("scheduled"),
      .shown = "task start_ms duration_ms outcome lane weighted_ms critical slack_ms",
-     .extra = "percent ready_ms waits_for reason uncached gc_ms before_first_ms input id importance chart",
+     .extra = "percent ready_ms waits_for reason uncached gc_ms input id importance chart",
      .screen = "start_ms duration_ms weighted_ms slack_ms task", .sort = "start_ms:asc,task",
      .rule.name = "task", .rule.value = "duration_ms", .rule.outcome = "outcome", .sql_view = "timeline"},
 };
