@@ -284,8 +284,8 @@ const struct view annotate_view = {
     GROUPINGS(groupings),
     .fill = annotate_fill,
     .head = head_profile,
-    .if_empty =
-        "the profile has no cost by source line; build with -g (and for a binary's lines, profkit with libdw or libdwarf)",
+    .if_empty = "the profile has no cost by source line; build with -g (and for a binary's lines, profkit with libdw "
+                "or libdwarf)",
     .requires = {.details = DETAIL_LINES},
     .comparison = {.if_unpaired = INLINING_ADVICE, .names_value = true, .samples = query_samples},
     .has_events = true,

@@ -1,6 +1,7 @@
 /* The lines that `annotate` can show. Several functions may share a line, as the instances of a template do, and its
  * figures are those of the functions that the options pick. So the rows are made here, and not from a derived table. */
 #include "families/functions/functions.h"
+#include "families/functions/solve_lines.h"
 #include "families/functions/sources.h"
 #include "query/name_filter.h"
 #include "table/figures.h"

@@ -1,5 +1,7 @@
 /* The lines of a profile that records calls: their own costs, their calls, and the hidden cost that they led to. */
-#include "families/functions/solve.h"
+#include "families/functions/call_lines.h"
+
+#include "families/functions/inlined_lines.h"
 
 /* Hidden cost that came along one arc, to be shared among the arc's lines by what they paid. */
 struct arc_charge {

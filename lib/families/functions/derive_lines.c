@@ -1,4 +1,5 @@
 /* The tables of a profile's lines, and of the calls that they make. */
+#include "families/functions/solve_lines.h"
 #include "families/functions/tables.h"
 
 static pk_error *write_plain_lines(const struct deriving *deriving, const struct solved *solved,

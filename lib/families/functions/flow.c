@@ -3,6 +3,7 @@
  * profile. */
 #include "export/flow.h"
 #include "families/functions/functions.h"
+#include "families/functions/solve_lines.h"
 
 struct flow_loader {
     struct flow *flow;

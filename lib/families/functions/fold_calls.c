@@ -1,5 +1,7 @@
 /* From the functions and arcs that a profile names to those that the user sees. */
-#include "families/functions/solve.h"
+#include "families/functions/fold_calls.h"
+
+#include "families/functions/inlined_lines.h"
 
 struct folder {
     const struct facts *facts;

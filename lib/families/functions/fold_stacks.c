@@ -1,5 +1,7 @@
 /* From measured stacks to functions, arcs and lines. Each is a sum over the stacks, so nothing is inferred. */
-#include "families/functions/solve.h"
+#include "families/functions/fold_stacks.h"
+
+#include "families/functions/select_stacks.h"
 
 /* The blank location stands for [hidden]: it is the whole of a stack that has no other frame left. */
 static const uint32_t hidden_stack[] = {0};

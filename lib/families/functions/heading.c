@@ -1,5 +1,7 @@
 /* What the views of a run-time profile say above and below their rows, and the cells that they share. */
+#include "families/functions/fold_calls.h"
 #include "families/functions/functions.h"
+#include "families/functions/select_stacks.h"
 #include "table/figures.h"
 
 /* 0 for a derived event, which is never one of stacks. */
@@ -177,7 +179,8 @@ void note_line_estimates(const struct query *query)
     FOR_ROWS (row, query->table)
         has_guess |= cell_number(table_get(query->table, row, "estimated")) != 0;
     if (has_guess)
-        note(query->options, "hidden cost is on some lines by a guess; ask for 'estimated' with --columns to see which");
+        note(query->options,
+             "hidden cost is on some lines by a guess; ask for 'estimated' with --columns to see which");
 }
 
 /* Under hiding, a line's own cost can be a guess too, so it gets the mark. */

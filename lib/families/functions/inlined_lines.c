@@ -1,7 +1,7 @@
 /* --hide-file hides a function that lies in a library's header, but the user's own lines may have been inlined into it,
  * as a comparator's are into a sort. For the views of lines, such a function gets a twin that is shown. The twin has
  * those lines' cost and makes their calls, so only the rest goes up to the callers. */
-#include "families/functions/solve.h"
+#include "families/functions/inlined_lines.h"
 
 static bool is_hidden_by_file_alone(struct solved *solved, uint32_t node)
 {

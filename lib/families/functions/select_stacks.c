@@ -1,6 +1,6 @@
 /* Which of the measured stacks count: those of the event, in the threads and with the frames that the options ask for.
  */
-#include "families/functions/solve.h"
+#include "families/functions/select_stacks.h"
 
 enum stack_verdict { UNSEEN, KEPT, DROPPED };
 enum { COUNTED_IN_WHOLE = 1 << 0, COUNTED_IN_TOTAL = 1 << 1 };
