@@ -24,9 +24,10 @@
 
 TEST(a_line_shows_what_its_calls_cost)
 {
-    assert_rows(view("annotate " APP " --name=main"), "line|self|callees|callee|estimated",
+    assert_rows(view("annotate " APP " --name=main --columns=line,self,callees,callee,estimated"), NULL,
                 "1|10|0|?|0\n2|0|70|parse|0\n3|0|20|emit|0\n");
-    assert_rows(view("flat " APP " --by=line --name=parse"), "line|self|callees|callee", "10|30|0|?\n11|0|40|lex\n");
+    assert_rows(view("flat " APP " --by=line --name=parse --columns=line,self,callees,callee"), NULL,
+                "10|30|0|?\n11|0|40|lex\n");
     assert_rows(view("calls " APP " --by=line --name=lex"), "caller|line|calls|inclusive",
                 "parse|11|8|40\nemit|21|2|10\n");
     assert_has(output("profkit annotate " APP), "→ 70.0% parse");
@@ -52,18 +53,28 @@ TEST(a_shared_line_has_the_figures_of_the_functions_picked)
 TEST(a_profile_without_the_lines_of_calls_gives_them_as_unknown)
 {
     put("in", "events: Ir\nfl=a.c\nfn=f\n1 7\n");
-    assert_rows(view("annotate in"), "self|callees", "7|?\n");
+    assert_rows(view("annotate in --columns=self,callees"), NULL, "7|?\n");
 }
 
 TEST(hidden_code_goes_to_the_line_that_led_there)
 {
     put("in", LIBRARIES);
-    assert_rows(view("annotate in --hide-object=libc --file=app.c"), "line|self|callees",
+    assert_rows(view("annotate in --hide-object=libc --file=app.c --columns=line,self,callees"), NULL,
                 "1|1|0\n2|2|0\n3|23|0\n4|8|22\n9|22|0\n");
-    pk_table *mine = view("annotate in --hide-object=libc --hide-file=^/usr/");
-    assert_rows(mine, "file|line|self|estimated",
-                "app.c|1|1|0\napp.c|2|42|1\napp.c|3|27|1\napp.c|4|8|1\napp.c|9|22|0\n");
+    pk_table *mine = view("annotate in --hide-object=libc --hide-file=^/usr/ --columns=file,line,self,estimated");
+    assert_rows(mine, NULL, "app.c|1|1|0\napp.c|2|42|1\napp.c|3|27|1\napp.c|4|8|1\napp.c|9|22|0\n");
     assert_rows(view("flat in --hide-file='malloc|sort'"), "name|self", "main|78\ncompare|22\n");
+}
+
+TEST(a_table_without_marks_gets_a_note_of_its_guesses)
+{
+    put("in", LIBRARIES);
+    view("annotate in --hide-file=^/usr/");
+    assert_has(notes(), "by a guess");
+    view("flat in --by=line --hide-file=^/usr/");
+    assert_has(notes(), "by a guess");
+    view("flat in --by=line --hide=malloc");
+    assert_lacks(notes(), "by a guess");
 }
 
 TEST(own_lines_that_were_inlined_into_hidden_code_stay)
@@ -71,7 +82,7 @@ TEST(own_lines_that_were_inlined_into_hidden_code_stay)
     put("in", "events: Ir\nfl=a.c\nfn=main\n1 1\ncfi=/usr/algo\ncfn=sort\ncalls=1 50\n2 99\n"
               "fl=/usr/algo\nfn=sort\n50 9\ncfi=/usr/str.c\ncfn=cmp\ncalls=1 7\n51 5\n"
               "fi=a.c\n4 60\ncfi=/usr/str.c\ncfn=cmp\ncalls=5 7\n4 25\nfl=/usr/str.c\nfn=cmp\n7 30\n");
-    assert_rows(view("annotate in --hide-file=^/usr"), "line|self|callees", "1|1|0\n2|14|85\n4|85|0\n");
+    assert_rows(view("annotate in --hide-file=^/usr --columns=line,self,callees"), NULL, "1|1|0\n2|14|85\n4|85|0\n");
     assert_rows(view("flat in --by=line --hide-file=^/usr"), "line|self", "4|85\n2|14\n1|1\n");
     assert_rows(view("flat in --hide-file=^/usr"), "name|self", "main|100\n");
     assert_rows(view("annotate in --hide-file=^/usr --hide=sort"), "line|self", "1|1\n2|99\n");
@@ -79,9 +90,9 @@ TEST(own_lines_that_were_inlined_into_hidden_code_stay)
 
 TEST(a_nameless_stub_is_hidden_with_the_library_that_it_leads_to)
 {
-    assert_rows(
-        view("annotate " WORDS "callgrind.out --hide-object=libc --name=Index::add --where='line = 61' --context=0"),
-        "callees|estimated", "0|0\n");
+    assert_rows(view("annotate " WORDS "callgrind.out --hide-object=libc --name=Index::add --where='line = 61' "
+                                       "--context=0 --columns=callees,estimated"),
+                NULL, "0|0\n");
 }
 
 TEST(hiding_loses_no_cost_of_any_line)
@@ -120,10 +131,10 @@ TEST(a_name_may_be_given_as_a_terminal_shows_it)
 TEST(a_call_within_a_cycle_is_ranked_by_its_bound)
 {
     put("in", CYCLE);
-    assert_rows(view("calls in"), "caller|callee|inclusive|at_most",
+    assert_rows(view("calls in --columns=caller,callee,inclusive,at_most"), NULL,
                 "run|call|?|80\nmain|run|80|?\ncall|run|?|60\nrun|add|10|?\n");
     assert_has(output("profkit calls in --name run"), "≤80.0%");
-    assert_rows(view("annotate in --name=run"), "line|callees|estimated", "5|0|0\n6|80|1\n7|10|0\n");
+    assert_rows(view("annotate in --name=run --columns=line,callees,estimated"), NULL, "5|0|0\n6|80|1\n7|10|0\n");
 }
 
 TEST(the_tree_of_a_profile_of_calls_is_inferred)

@@ -151,7 +151,8 @@ TEST(a_table_belongs_to_the_step_before_it)
 TEST(files_are_set_against_passes)
 {
     char *log = format("gcc -c a.c%sgcc -c b.c%s", gcc_table(1, 2), gcc_table(4, 1));
-    assert_rows(passes_of(log, BY_INPUT " --sort=backend_s"), "input|frontend_s|backend_s", "a.c|1|2\nb.c|4|1\n");
+    assert_rows(passes_of(log, BY_INPUT " --sort=backend_s --columns=input,frontend_s,backend_s"), NULL,
+                "a.c|1|2\nb.c|4|1\n");
     assert_rows(view("passes in --by=input-pass --name=preprocessing"), "input|wall_s|percent",
                 "b.c|4|50\na.c|1|12.5\n");
     assert_row(view("passes in --input=^b"), "name|count|wall_s|percent", "phase parsing", "1|4|80");

@@ -120,9 +120,9 @@ TEST(samples_are_counted_and_not_worked_out_from_periods)
 TEST(lines_and_their_calls)
 {
     put("in.txt", RECORDING);
-    assert_rows(view("annotate in.txt --file=app.c"), "line|self|callees|callee",
+    assert_rows(view("annotate in.txt --file=app.c --columns=line,self,callees,callee"), NULL,
                 "3|5|50|memcpy\n12|0|20|dot\n13|10|0|?\n14|0|10|draw\n");
-    assert_rows(view("annotate in.txt --file=app.c --no-inline --hide-object=libc"), "line|self|callees",
+    assert_rows(view("annotate in.txt --file=app.c --no-inline --hide-object=libc --columns=line,self,callees"), NULL,
                 "3|55|0\n12|20|0\n13|10|0\n14|0|10\n");
     assert_rows(view("flat in.txt --hide-file='[.][hS]$'"), "name|self", "main|55\ndraw|30\n[hidden]|15\n");
     assert_rows(view("calls in.txt --by=line"), "caller|line|callee|inclusive",

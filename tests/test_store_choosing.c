@@ -20,7 +20,8 @@ TEST(runs_are_chosen_before_any_change_is_worked_out)
     save_two_benchmarks();
     assert_rows(view("history --label=main --tag=bench=parser"), "run|change_percent", "1|?\n3|100\n");
     assert_rows(view("history --tag=bench=parser --last=2"), "run|change_percent", "3|?\n4|150\n");
-    assert_rows(view("runs --tag=commit=a1"), "id|tags", "1|bench=parser, commit=a1\n2|bench=linker, commit=a1\n");
+    assert_rows(view("runs --tag=commit=a1 --columns=id,tags"), NULL,
+                "1|bench=parser, commit=a1\n2|bench=linker, commit=a1\n");
     assert_rows(view("runs --tag=commit=a1 --tag=bench=linker"), "id", "2\n");
     assert_rows(view("sql 'SELECT sum(self) FROM functions' --label=main --last=2"), NULL, "1200\n");
     assert_rows(view("sql \"SELECT run FROM tags WHERE key = 'commit' AND value = 'b2'\""), NULL, "3\n");
