@@ -80,13 +80,13 @@ static bool is_whole(double value)
     return fabs(value - round(value)) < 1e-6;
 }
 
-/* Figures that came in seconds stay so while they can, since a column of one unit is easier to scan. */
+/* Figures that came in seconds stay so down to a tenth, since a column of one unit is easier to scan. */
 static void add_seconds(struct text *text, double seconds, bool came_in_ms)
 {
     double size = fabs(seconds);
     if (size == 0)
         text_char(text, '0');
-    else if (came_in_ms ? size >= 0.9995 : size >= 0.09995 || (size > 0.009 && is_whole(size * 100)))
+    else if (size >= (came_in_ms ? 0.9995 : 0.09995))
         text_printf(text, size >= 9.995 ? "%.1f s" : "%.2f s", seconds);
     else if (size >= 0.0000995)
         text_printf(text, size >= 0.00995 || is_whole(size * 1e3) ? "%.0f ms" : "%.1f ms", seconds * 1e3);

@@ -16,6 +16,11 @@ function counted(count, one, many = `${one}s`) {
   return `${countText(count)} ${count === 1 ? one : many}`;
 }
 
+/** @param {string} plural A regular one, such as "files" or "passes". */
+function singular(plural) {
+  return plural.replace(/(ss)es$|s$/, '$1');
+}
+
 /** @param {number} percent */
 function percentText(percent) {
   return percent > 0 && percent < 0.05 ? '<0.1%' : `${percent.toFixed(1)}%`;
@@ -33,9 +38,7 @@ function isWhole(value) {
 function secondsText(seconds, cameInMs) {
   const size = Math.abs(seconds);
   if (size === 0) return '0';
-  if (cameInMs ? size >= 0.9995 : size >= 0.09995 || (size > 0.009 && isWhole(size * 100))) {
-    return `${seconds.toFixed(size >= 9.995 ? 1 : 2)} s`;
-  }
+  if (size >= (cameInMs ? 0.9995 : 0.09995)) return `${seconds.toFixed(size >= 9.995 ? 1 : 2)} s`;
   if (size >= 0.0000995) return `${(seconds * 1e3).toFixed(size >= 0.00995 || isWhole(size * 1e3) ? 0 : 1)} ms`;
   return size >= 0.9995e-6 ? `${(seconds * 1e6).toFixed(0)} µs` : `${(seconds * 1e9).toFixed(0)} ns`;
 }

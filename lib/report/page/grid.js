@@ -281,7 +281,7 @@ function grid(
     );
     // The details are then a Tab away, and the arrows reach the other rows.
     if (chosen) for (const other of body.querySelectorAll('tr:not(.chosen) a')) other.setAttribute('tabindex', '-1');
-    refill(count, `${address.q ? `${countText(found.length)} of ` : ''}${countText(rows.length)} ${noun}`);
+    refill(count, `${address.q ? `${countText(found.length)} of ` : ''}${counted(rows.length, singular(noun), noun)}`);
     refill(end, more, !found.length && aside(address.q ? 'Nothing matches.' : 'There are none.'));
     onFound?.(found);
   };
