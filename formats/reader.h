@@ -45,6 +45,7 @@ struct format {
     const char *usual_directory; /* where else to look when no input is named, or NULL */
     const char *hidden_name;     /* that of its file, if a directory's search would pass it over; or NULL */
     bool is_last_resort;         /* where profkit itself chooses the view or the file, any other format comes first */
+    unsigned yields_to;          /* a directory gives it only if no other format there has these contents */
 };
 
 /* The start of an input, by which a reader judges it. */

@@ -1,14 +1,19 @@
 #include "formats/reader.h"
 
+/* Measured stacks yield to a profile of calls, to which they cannot be added. Ninja yields to Gradle, which runs it in
+ * an Android build and so has its time already. */
 const struct format formats[FORMATS] = {
     [FORMAT_GMON] = {.name = "gmon", .contents = CONTENT_PROFILE},
     [FORMAT_GPROF] = {.name = "gprof", .contents = CONTENT_PROFILE},
     [FORMAT_CALLGRIND] = {.name = "callgrind", .contents = CONTENT_PROFILE},
-    [FORMAT_PERF_SCRIPT] = {.name = "perf-script", .contents = CONTENT_PROFILE, .has_times = true},
-    [FORMAT_PPROF] = {.name = "pprof", .contents = CONTENT_PROFILE},
-    [FORMAT_FOLDED] = {.name = "folded", .contents = CONTENT_PROFILE},
-    [FORMAT_MASSIF] = {.name = "massif", .contents = CONTENT_PROFILE | CONTENT_HEAP},
-    [FORMAT_DHAT] = {.name = "dhat", .contents = CONTENT_PROFILE},
+    [FORMAT_PERF_SCRIPT] = {.name = "perf-script",
+                            .contents = CONTENT_PROFILE,
+                            .has_times = true,
+                            .yields_to = CONTENT_PROFILE},
+    [FORMAT_PPROF] = {.name = "pprof", .contents = CONTENT_PROFILE, .yields_to = CONTENT_PROFILE},
+    [FORMAT_FOLDED] = {.name = "folded", .contents = CONTENT_PROFILE, .yields_to = CONTENT_PROFILE},
+    [FORMAT_MASSIF] = {.name = "massif", .contents = CONTENT_PROFILE | CONTENT_HEAP, .yields_to = CONTENT_PROFILE},
+    [FORMAT_DHAT] = {.name = "dhat", .contents = CONTENT_PROFILE, .yields_to = CONTENT_PROFILE},
     [FORMAT_PHASES] = {.name = "phases", .contents = CONTENT_PHASES},
     [FORMAT_LLVM] = {.name = "llvm", .contents = CONTENT_PASSES, .comes_in_numbers = true},
     [FORMAT_GCC] = {.name = "gcc", .contents = CONTENT_PASSES, .comes_in_numbers = true},
@@ -18,10 +23,12 @@ const struct format formats[FORMATS] = {
     [FORMAT_NINJA] = {.name = "ninja",
                       .contents = CONTENT_TASKS | CONTENT_TIMELINE,
                       .hidden_name = ".ninja_log",
-                      .is_last_resort = true},
+                      .is_last_resort = true,
+                      .yields_to = CONTENT_TASKS},
     [FORMAT_NINJA_GRAPH] = {.name = "ninja-graph",
                             .contents = CONTENT_TASKS | CONTENT_TIMELINE,
-                            .is_last_resort = true},
+                            .is_last_resort = true,
+                            .yields_to = CONTENT_TASKS},
     [FORMAT_GRADLE_TRACE] = {.name = "gradle-trace",
                              .contents = CONTENT_TASKS | CONTENT_TIMELINE,
                              .is_last_resort = true},
@@ -34,7 +41,7 @@ const struct format formats[FORMATS] = {
     [FORMAT_SANITIZER] = {.name = "sanitizer", .contents = CONTENT_DEFECTS, .may_be_empty = true},
     [FORMAT_KOTLIN] = {.name = "kotlin", .contents = CONTENT_SIZE, .comes_in_numbers = true},
     [FORMAT_KLIB] = {.name = "klib", .contents = CONTENT_SIZE, .comes_in_numbers = true},
-    [FORMAT_PERF] = {.name = "perf", .contents = CONTENT_PROFILE, .has_times = true},
+    [FORMAT_PERF] = {.name = "perf", .contents = CONTENT_PROFILE, .has_times = true, .yields_to = CONTENT_PROFILE},
 };
 
 /* clang-format off */

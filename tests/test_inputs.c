@@ -205,3 +205,25 @@ TEST(with_no_input_the_newest_that_suits_is_taken)
     assert_has(output("profkit flat"), "older");
     assert_has(output("mkdir d && cd d && cp " WORDS "gmon.out " WORDS "words . && profkit graph"), "Index::find");
 }
+
+TEST(a_directory_gives_measured_stacks_only_without_a_profile_of_calls)
+{
+    output("mkdir d && cp " WORDS "massif.out d/a && cp " APP " d/b");
+    assert_rows(view("flat d"), NULL, rows(view("flat " APP), NULL));
+    view("natural d");
+    assert_has(notes(), "d/a is passed over for the other inputs in d; name it, or give --format massif");
+    assert_rows(view("flat @%d", (int)import("d")), NULL, rows(view("flat " APP), NULL));
+    assert_rows(view("heap d"), NULL, rows(view("heap d/a"), NULL));
+    assert_rows(view("flat d --format=massif"), NULL, rows(view("flat d/a"), NULL));
+    output("rm d/b && cp $SAMPLES/compile/trace.json d");
+    assert_rows(view("flat d"), NULL, rows(view("flat d/a"), NULL));
+    assert_rows(view("natural d"), NULL, rows(view("passes d"), NULL));
+    assert_rows(view("natural @%d", (int)import("d")), NULL, rows(view("passes d"), NULL));
+}
+
+TEST(a_directory_gives_no_ninja_log_beside_the_gradle_build_that_ran_it)
+{
+    output("mkdir d && cp " BUILD_PAGE " $SAMPLES/ninja/.ninja_log d");
+    assert_near(sum(view("tasks d"), "duration_ms"), 75000, 0);
+    assert_near(sum(view("timeline d"), "duration_ms"), 26742, 0);
+}

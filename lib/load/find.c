@@ -62,19 +62,41 @@ static pk_error *list_tree(const struct load *load, struct tree_listing *listing
     return NULL;
 }
 
+/* Where profkit chooses the view, a format yields to all that was found, so that it does not change the view either. */
+static pk_error *load_waiting(struct load *load, const waiting_files *waiting, const char *origin, unsigned found)
+{
+    bool is_noted = false;
+    for (const struct waiting_file *file = waiting->at; file != waiting->at + waiting->len; file++) {
+        const char *path = facts_text(load_facts(load), file->path).at;
+        if (!(found & (load->requirement.picks_view ? found : file->format->yields_to))) {
+            TRY(load_file(load, path, origin, IN_DIRECTORY));
+        } else if (!is_noted) {
+            note(load->options, "%s is passed over for the other inputs in %s; name it, or give --format %s", path,
+                 origin, file->format->name);
+            is_noted = true;
+        }
+    }
+    return NULL;
+}
+
 static pk_error *search_tree(struct load *load, const char *path)
 {
     AUTO(tree_listing_free) struct tree_listing listing = {.origin = path};
     AUTO(workers_stop) struct workers *workers = NULL;
+    AUTO(vec_free) waiting_files waiting = {0};
+    size_t first_input = load_facts(load)->inputs.len;
     TRY(list_tree(load, &listing, &(struct entry){.path = path, .is_directory = true}, 0));
     TRY(load_start_workers(load, &listing.paths, &workers));
     load->workers = workers;
+    load->waiting = &waiting;
     pk_error *error = NULL;
     for (size_t i = 0; i < listing.paths.len && !error; i++)
         error = listing.is_directory.at[i] ? load_whole_directory(load, listing.paths.at[i])
                                            : load_file(load, listing.paths.at[i], path, IN_DIRECTORY);
     load->workers = NULL;
-    return error;
+    load->waiting = NULL;
+    TRY(error);
+    return load_waiting(load, &waiting, path, contents_since(load, first_input) & load->requirement.contents);
 }
 
 static pk_error *place_inputs(struct load *load, size_t first_input, struct span directory)
@@ -118,7 +140,7 @@ static bool is_last_resort(const struct facts *facts, size_t input)
 {
     for (const struct format *format = formats; format < formats + FORMATS; format++)
         if (span_is(facts_text(facts, facts->inputs.at[input].format), format->name))
-            return format->is_last_resort;
+            return format->is_last_resort || format->yields_to;
     return false;
 }
 

@@ -7,6 +7,14 @@
 #include "model/profile.h"
 #include "symbols/binaries.h"
 
+/* A file whose format yields to others, and which therefore waits until the rest of its directory has been read. */
+struct waiting_file {
+    text_id path;
+    const struct format *format;
+};
+
+typedef VEC(struct waiting_file) waiting_files;
+
 struct load {
     const pk_options *options;
     const struct catalog *catalog;
@@ -16,6 +24,7 @@ struct load {
     struct binaries binaries;
     void *kept[MOST_READERS];
     struct workers *workers;      /* those that have the file being read; may be NULL */
+    waiting_files *waiting;       /* of the directory that is being searched; may be NULL */
     id_vec empty_files;           /* the names of those that were skipped */
     struct unread_files unread;   /* of the directory that is being read */
     struct span shared_directory; /* that of all the named files, with its last slash */

@@ -166,6 +166,13 @@ static pk_error *load_store(struct load *load, const struct source *source, enum
     return load_run(load, source->name, NULL, finding);
 }
 
+static pk_error *postpone(struct load *load, const struct source *source, const struct format *format)
+{
+    struct waiting_file file = {.path = builder_string(&load->profile->builder, source->name), .format = format};
+    TRY_ALLOC(vec_push(load->waiting, file));
+    return builder_check(&load->profile->builder);
+}
+
 /* A few NULs, as a program's own output or an overwritten file can have, do not make a log binary. */
 static bool is_text(struct span head)
 {
@@ -203,6 +210,9 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
         !(reader->is_companion && (load->requirement.contents & CONTENTS_WITH_ADDRESSES)))
         return error_absent(load->catalog, source->name, load->requirement,
                             formats[__builtin_ctz(reader->formats)].contents);
+    const struct format *format = &formats[__builtin_ctz(reader->formats)];
+    if (load->waiting && format->yields_to)
+        return postpone(load, source, format);
     /* A named log is read for every format, so that an error can say which command would take it. */
     struct reading reading = {.builder = &load->profile->builder,
                               .options = load->options,
