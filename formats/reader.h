@@ -54,6 +54,7 @@ struct peek {
     struct span bytes; /* the start; empty for a directory */
     struct span text;  /* the same with LF line ends and no terminal escapes; empty if it is not text */
     bool is_directory;
+    bool is_named; /* by the user, as a file or by its format, and not only met in a search */
 };
 
 /* As much of an input's start as holds a header after any prose. A search is slow over all that a peek has. */

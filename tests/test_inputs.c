@@ -227,3 +227,17 @@ TEST(a_directory_gives_no_ninja_log_beside_the_gradle_build_that_ran_it)
     assert_near(sum(view("tasks d"), "duration_ms"), 75000, 0);
     assert_near(sum(view("timeline d"), "duration_ms"), 26742, 0);
 }
+
+TEST(a_search_takes_no_list_of_numbers_for_stacks)
+{
+    put("notes", "209 20 1895\nmain 7\n");
+    assert_has(complaint(1, "profkit flat"), "no input was named");
+    assert_row(view("flat notes"), "name|self", "main", "7");
+    assert_row(view("flat . --format=folded"), "name|self", "main", "7");
+}
+
+TEST(the_wrong_view_is_blamed_on_the_profile_and_not_on_its_binary)
+{
+    assert_has(refusal(PK_ERROR_INPUT, "phases " WORDS "gmon.out " WORDS "words"), "gmon.out: it is for");
+    assert_has(refusal(PK_ERROR_INPUT, "phases " BUILD_LOG " " WORDS "words"), "words is a binary");
+}

@@ -94,14 +94,14 @@ static struct census census_of(struct span text)
 }
 
 /* Lines that end in numbers are common. So most must be stacks if there is prose around them, and without any stack
- * there may be no other line at all. */
+ * there may be no other line at all, and the user must have chosen the file. */
 static enum bid folded_bid(const struct peek *peek)
 {
     enum { MOST_PROSE = 10 };
     struct census census = census_of(peek->text);
     size_t around = census.before + census.after;
     if (census.counted && !around && !census.among)
-        return census.nested ? BID_LIKELY : BID_FALLBACK;
+        return census.nested ? BID_LIKELY : peek->is_named ? BID_FALLBACK : BID_NONE;
     bool are_stacks = census.nested > 1 && 2 * census.nested > census.counted;
     return are_stacks && around <= MOST_PROSE && census.among <= (census.counted + 7) / 10 ? BID_LIKELY : BID_NONE;
 }

@@ -182,7 +182,7 @@ static bool is_text(struct span head)
 pk_error *load_source(struct load *load, struct source *source, const char *origin, enum finding finding)
 {
     AUTO(text_free) struct text cleaned = {0};
-    struct peek peek = {.path = source->name};
+    struct peek peek = {.path = source->name, .is_named = finding == NAMED || load->options->format};
     TRY(source_head(source, &peek.bytes));
     if (store_is_database(peek.bytes))
         return load_store(load, source, finding);
@@ -206,11 +206,9 @@ pk_error *load_source(struct load *load, struct source *source, const char *orig
         return pass_over(load, source, bid > BID_FALLBACK ? UNREAD_FOREIGN : unread_kind_of(peek.bytes), finding);
     if (!bid && !forced)
         return error_absent(load->catalog, source->name, load->requirement, 0);
-    if (!useful && bid > BID_FALLBACK &&
-        !(reader->is_companion && (load->requirement.contents & CONTENTS_WITH_ADDRESSES)))
-        return error_absent(load->catalog, source->name, load->requirement,
-                            formats[__builtin_ctz(reader->formats)].contents);
     const struct format *format = &formats[__builtin_ctz(reader->formats)];
+    if (!useful && bid > BID_FALLBACK && !reader->is_companion)
+        return error_absent(load->catalog, source->name, load->requirement, format->contents);
     if (load->waiting && format->yields_to)
         return postpone(load, source, format);
     /* A named log is read for every format, so that an error can say which command would take it. */
