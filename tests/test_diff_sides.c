@@ -136,12 +136,12 @@ TEST(a_count_can_be_compared)
     assert_rows(view("history --metric=calls"), "value|change_percent", "10|?\n30|200\n");
 }
 
-TEST(an_option_that_cannot_take_effect_is_an_error)
+TEST(a_metric_that_cannot_take_effect_is_an_error_and_another_option_gets_a_note)
 {
     assert_has(refusal(PK_ERROR_USAGE, "diff " BUILD_LOG " --to " BUILD_LOG " --view=phases --metric=Ir"),
                "--metric has no effect on phases");
-    assert_has(refusal(PK_ERROR_USAGE, "diff " BUILD_PAGE " --to " BUILD_PAGE " --hide=x"),
-               "--hide has no effect on tasks");
+    assert_string_equal(complaint(0, "profkit diff " BUILD_PAGE " " BUILD_PAGE " --hide x --strict"),
+                        "profkit: note: --hide has no effect on tasks\n");
     assert_has(refusal(PK_ERROR_USAGE, "natural " BUILD_PAGE " --metric=Ir"), "has no effect");
 }
 

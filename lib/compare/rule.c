@@ -48,7 +48,10 @@ pk_error *rule_start(struct rule *rule, const struct catalog *catalog, struct vi
                           .facts = facts};
     pk_options deriving = *options;
     deriving.metric = counted ? NULL : options->metric;
-    TRY(view_check_options(catalog, choice.view, &deriving));
+    TRY(view_check_metric(choice.view, &deriving));
+    struct span unused = view_unused_option(catalog, choice.view, &deriving);
+    if (unused.len)
+        note(options, "--%.*s has no effect on %s", SPAN_SHOWN(unused), choice.view->name);
     if (!rule->value || (counted && options->inclusive))
         return errorf(PK_ERROR_USAGE, "--inclusive compares the functions of flat; leave it out, or --view and --by");
     const char *lists[] = {pairing->name,     pairing->key,          rule->value,     comparison->reads,

@@ -17,8 +17,8 @@ pk_error *query_start(struct query *query, pk_profile *profile, const char *view
     query->view = choice.view;
     query->grouping = choice.grouping;
     query->requirement = view_requirement(profile->catalog, choice);
-    if (!view && options->metric && !(choice.view->options && span_among(span_of("metric"), choice.view->options)))
-        return error_no_effect(span_of("metric"), choice.view);
+    if (!view)
+        TRY(view_check_metric(choice.view, options));
     TRY(profile_require(profile, query->requirement, options));
     if (query->requirement.details & ~query->view->optional_details & ~facts->details)
         return errorf(PK_ERROR_USAGE, "the profile was loaded without what this view needs; name the view to "

@@ -49,20 +49,21 @@ unsigned details_of_key(const struct catalog *catalog, const char *key)
     return details;
 }
 
-pk_error *error_no_effect(struct span option, const struct view *view)
+pk_error *view_check_metric(const struct view *view, const pk_options *options)
 {
-    return errorf(PK_ERROR_USAGE, "--%.*s has no effect on %s; leave it out, or pick another view", SPAN_SHOWN(option),
-                  view->name);
+    if (!options->metric || (view->options && span_among(span_of("metric"), view->options)))
+        return NULL;
+    return errorf(PK_ERROR_USAGE, "--metric has no effect on %s; leave it out, or pick another view", view->name);
 }
 
-pk_error *view_check_options(const struct catalog *catalog, const struct view *view, const pk_options *options)
+struct span view_unused_option(const struct catalog *catalog, const struct view *view, const pk_options *options)
 {
     FOR_FAMILIES (family, catalog)
         FOR_VIEWS (other, family)
             for (struct span rest = span_of(other->options ? other->options : ""), name; (name = span_word(&rest)).len;)
                 if (options_change_deriving(options, name) && !(view->options && span_among(name, view->options)))
-                    return error_no_effect(name, view);
-    return NULL;
+                    return name;
+    return span_of("");
 }
 
 const struct column *view_column(const struct view *view, struct span name)

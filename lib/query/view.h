@@ -130,11 +130,11 @@ struct requirement view_requirement(const struct catalog *catalog, struct view_c
 /* The details that any view needs to group by this key, which may be NULL. */
 unsigned details_of_key(const struct catalog *catalog, const char *key);
 
-/* The usage error for an option that a view does not take. */
-pk_error *error_no_effect(struct span option, const struct view *view);
+/* Refuses --metric for a view that has none to choose, as its figures would pass for those that were asked for. */
+pk_error *view_check_metric(const struct view *view, const pk_options *options);
 
-/* That error, if an option is set by which another view derives and this one does not. */
-pk_error *view_check_options(const struct catalog *catalog, const struct view *view, const pk_options *options);
+/* The name of an option that is set, and by which another view derives but this one does not; or nothing. */
+struct span view_unused_option(const struct catalog *catalog, const struct view *view, const pk_options *options);
 
 const struct column *view_column(const struct view *view, struct span name);
 
