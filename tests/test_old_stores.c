@@ -36,3 +36,9 @@ TEST(format_1_can_be_queried_and_added_to)
     assert_ok(pk_store_delete("gmon", NULL));
     assert_int_equal(pk_table_rows(view("runs")), 10);
 }
+
+TEST(lines_that_only_make_calls_are_no_change_against_format_1)
+{
+    copy_store();
+    assert_rows(view("diff @callgrind --to " WORDS "callgrind.out --by=line --where=\"status != 'same'\""), "name", "");
+}

@@ -133,6 +133,8 @@ bool rule_read_row(struct rule *rule, const pk_table *table, const struct row *r
     if (comparison->leave_out && table_get(table, row, comparison->leave_out).integer)
         return false;
     struct cell value = table_get(table, row, rule->value);
+    if (pairing->skips_zero && value.type != PK_UNKNOWN && cell_number(value) == 0)
+        return false;
     rule->had_directories = false;
     compared->name = join_columns(rule, table, row, pairing->name, &rule->name);
     compared->key = pairing->key ? join_columns(rule, table, row, pairing->key, &rule->key) : compared->name;

@@ -19,6 +19,7 @@ struct pairing_rule {
     const char *between;   /* what joins the parts of a name, if not " / " */
     const char *outcome;   /* the column that says why a row did not run, if there is one */
     bool is_source;        /* the rows are a program's headers or templates, which come and go as it is edited */
+    bool skips_zero;       /* a row that costs nothing is there for other columns, which an older run may lack */
     bool by_stem;          /* the rows are functions, which pair even if their parameters have changed */
 };
 

@@ -35,7 +35,7 @@ static const struct grouping groupings[] = {
     {.shown = "file line self self_percent unit name text",
      .extra = "callees callees_percent callee estimated id file_cost file_rank rank called",
      .screen = "self self_percent callees line text",
-     .sort = "rank,callees,file,line:asc", .rule = {.name = "file line", .value = "self"}},
+     .sort = "rank,callees,file,line:asc", .rule = {.name = "file line", .value = "self", .skips_zero = true}},
 };
 /* clang-format on */
 

@@ -83,7 +83,7 @@ static const struct grouping groupings[] = {
      .shown = "name self self_percent cumulative unit samples file object line",
      .extra = "callees callees_percent callee estimated id",
      .screen = "self self_percent callees file line name", .sort = "self,file,line:asc,name",
-     .rule = {.name = "name line", .value = "self"}, .sql_view = "lines"},
+     .rule = {.name = "name line", .value = "self", .skips_zero = true}, .sql_view = "lines"},
     {.key = "thread", .parts = PART_THREADS,
      .from = "(" SUMS "thread name, thread, tid, max(process) process, pid FROM thread_total "
              "GROUP BY run, thread, tid, pid) r" WITH_BASIS,
