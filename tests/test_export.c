@@ -279,3 +279,10 @@ TEST(lines_and_the_costs_of_their_calls_are_kept)
     view("flat out");
     assert_has(notes(), "inferred");
 }
+
+TEST(the_rounding_of_gprofs_text_makes_no_root)
+{
+    const char *stacks = document("folded " WORDS "gprof.txt");
+    assert_has(stacks, "main;load(Index&, int);Index::add(char const*);Index::find(char const*) const 2125000000\n");
+    assert_int_equal(occurrences(stacks, "main;"), occurrences(stacks, "\n"));
+}

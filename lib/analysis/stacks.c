@@ -169,12 +169,25 @@ static pk_error *join_through_cycle(struct unfolder *unfolder, const uint32_t *m
     return NULL;
 }
 
+/* gprof's text states each function's cost rounded, and its arcs are shares of that by their calls. If they have all
+ * its calls, then any more that its callees bring it is the rounding. */
+static bool has_shares_of_all_calls(const struct unfolder *unfolder, uint32_t id)
+{
+    const struct graph_node *node = &unfolder->graph->nodes.at[id];
+    int64_t calls = 0;
+    FOR_ARCS (arc, unfolder->graph, &unfolder->in, id)
+        if (!is_inner(unfolder, arc) && (arc->flags & COST_ESTIMATED))
+            calls = amount_capped_sum(calls, amount_or_zero(arc->calls));
+    return (node->flags & NODE_GIVEN) && calls && calls >= node->calls;
+}
+
 /* A signal handler or a thread's first function costs more than its arcs show, and so is a root. A rounding error
  * makes none. */
 static void deal_to_outer_arcs(struct unfolder *unfolder, uint32_t node)
 {
     struct balance *balance = &unfolder->balances[node];
-    if (balance->entering && balance->unplaced <= amount_min(balance->total / 100, unfolder->graph->total / 100000)) {
+    bool is_slight = balance->unplaced <= amount_min(balance->total / 100, unfolder->graph->total / 100000);
+    if (balance->entering && (is_slight || has_shares_of_all_calls(unfolder, node))) {
         balance->supplied += balance->unplaced;
         balance->unplaced = 0;
     }
