@@ -226,7 +226,7 @@ TEST(measured_stacks_read_back_with_the_same_figures)
         output("profkit export --to pprof %s -o out", inputs[i]);
         expect_same(inputs[i], "flat", "name|file|object|self|inclusive|samples");
         expect_same(inputs[i], "flat --no-inline", "name|self|inclusive");
-        expect_same(inputs[i], "flat --by=line", "name|file|line|self|callees");
+        expect_same(inputs[i], "flat --by=line --columns=name,file,line,self,callees", NULL);
         expect_same(inputs[i], "flat --by=thread", "thread|tid|self|samples");
         expect_same(inputs[i], "tree --sort=path", "path|self");
         output("profkit export --to callgrind %s -o out", inputs[i]);
@@ -273,7 +273,7 @@ TEST(lines_and_the_costs_of_their_calls_are_kept)
               "calls=2 20\n11 30\nfi=b.h\n7 25\ncfi=a.c\ncfn=g\ncalls=1 20\n8 20\nfl=a.c\nfn=g\n20 50\n");
     for (int pprof = 0; pprof < 2; pprof++) {
         output("profkit export --to %s in -o out", pprof ? "pprof" : "callgrind");
-        expect_same("in", "flat --by=line --sort=line", "name|file|line|self|callees");
+        expect_same("in", "flat --by=line --sort=line --columns=name,file,line,self,callees", NULL);
         expect_same("in", "flat", pprof ? "name|file|self|inclusive" : "name|file|self|inclusive|calls");
     }
     view("flat out");

@@ -233,7 +233,8 @@ TEST(a_search_takes_no_list_of_numbers_for_stacks)
     put("notes", "209 20 1895\nmain 7\n");
     assert_has(complaint(1, "profkit flat"), "no input was named");
     assert_row(view("flat notes"), "name|self", "main", "7");
-    assert_row(view("flat . --format=folded"), "name|self", "main", "7");
+    output("mkdir d && mv notes d");
+    assert_row(view("flat d --format=folded"), "name|self", "main", "7");
 }
 
 TEST(the_wrong_view_is_blamed_on_the_profile_and_not_on_its_binary)

@@ -126,7 +126,7 @@ static void take_graph(struct flow_loader *loader)
     *graph = loader->solved.graph;
     loader->solved.graph = (struct callgraph){0};
     for (size_t i = 0; i < graph->nodes.len; i++) {
-        graph->nodes.at[i].flags &= COST_ESTIMATED;
+        graph->nodes.at[i].flags &= COST_ESTIMATED | NODE_GIVEN;
         if (loader->kept_as[i] != NO_NODE)
             graph->nodes.at[loader->kept_as[i]] = graph->nodes.at[i];
     }
