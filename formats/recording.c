@@ -1,5 +1,23 @@
 #include "formats/recording.h"
 
+uint32_t profile_metric(struct builder *builder, struct span name, struct span unit, int64_t scale)
+{
+    struct metric wanted = {
+        .name = builder_text(builder, name),
+        .content = CONTENT_PROFILE,
+        .unit = builder_text(builder, unit),
+        .scale = scale,
+    };
+    uint32_t id = builder_metric(builder, wanted);
+    const struct metric *found = &builder_facts(builder)->metrics.at[id];
+    if (id && (found->unit != wanted.unit || found->scale != scale))
+        builder_fail(builder, errorf(PK_ERROR_INPUT,
+                                     "it measures %.*s in another unit than the input before it, so they cannot be "
+                                     "added up; give one at a time",
+                                     SPAN_SHOWN(name)));
+    return id;
+}
+
 uint32_t recording_metric(struct builder *builder, struct span event)
 {
     struct span modified = event, base = span_until(&modified, ':');
@@ -12,11 +30,7 @@ uint32_t recording_metric(struct builder *builder, struct span event)
                        : span_among(base, "cycles cpu-cycles") ? "cycles"
                        : span_is(base, "instructions")         ? "instructions"
                                                                : "events";
-    struct metric metric = {.name = builder_text(builder, event),
-                            .content = CONTENT_PROFILE,
-                            .unit = builder_string(builder, unit),
-                            .scale = is_time ? SECOND : 1};
-    return builder_metric(builder, metric);
+    return profile_metric(builder, event, span_of(unit), is_time ? SECOND : 1);
 }
 
 void recording_name_unnamed(struct text *name, struct span object)

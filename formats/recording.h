@@ -9,6 +9,9 @@
 /* The time that threads spent waiting. It is a metric of its own, and is never added to the time on the CPU. */
 #define OFF_CPU_EVENT "off-cpu"
 
+/* The metric of a run-time profile. It fails if an earlier input has the name in another unit or scale. */
+uint32_t profile_metric(struct builder *builder, struct span name, struct span unit, int64_t scale);
+
 /* The metric of an event, under the recorder's name for it, such as "cpu-clock:u". A clock's periods are times. */
 uint32_t recording_metric(struct builder *builder, struct span event);
 

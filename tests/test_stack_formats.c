@@ -221,3 +221,11 @@ TEST(pprof_in_any_order)
     put_bytes("in", odd_pprof, sizeof odd_pprof - 7);
     assert_has(refusal(PK_ERROR_INPUT, "flat in"), "a function that is not there");
 }
+
+TEST(samples_without_periods_are_not_added_to_times)
+{
+    put("counts", "a 7 1.000000: cpu-clock:\n\t1000 f (/a)\n\n");
+    put("times", "a 7 1.000000: 1000000 cpu-clock:\n\t1000 g (/a)\n\n");
+    assert_has(refusal(PK_ERROR_INPUT, "flat counts times"), "cpu-clock in another unit");
+    assert_has(refusal(PK_ERROR_INPUT, "flat times counts"), "cpu-clock in another unit");
+}

@@ -1,6 +1,7 @@
 #include "formats/heap/frames.h"
 
 #include "formats/memcheck/phrases.h"
+#include "formats/recording.h"
 #include "model/combining.h"
 
 static bool is_allocator(const struct frame_text *frame)
@@ -37,9 +38,7 @@ static text_id name_of(struct builder *builder, const struct frame_text *frame)
     AUTO(text_free) struct text name = {0};
     if (frame->function.len && !span_is(frame->function, "???"))
         return builder_text(builder, frame->function);
-    text_char(&name, '[');
-    text_add(&name, frame->object.len ? span_base_name(frame->object) : span_of("unknown"));
-    text_char(&name, ']');
+    recording_name_unnamed(&name, frame->object);
     return builder_allocated(builder, !name.failed) ? builder_text(builder, text_span(&name)) : 0;
 }
 
@@ -117,15 +116,7 @@ void heap_frames_free(struct heap_frames *frames)
 
 uint32_t heap_metric(struct builder *builder, uint32_t input, const char *name, const char *unit, int64_t whole)
 {
-    struct metric wanted = {.name = builder_string(builder, name),
-                            .content = CONTENT_PROFILE,
-                            .unit = builder_string(builder, unit),
-                            .scale = 1};
-    uint32_t metric = builder_metric(builder, wanted);
-    const struct facts *facts = builder_facts(builder);
-    if (metric && facts->metrics.at[metric].unit != wanted.unit)
-        builder_fail(builder, errorf(PK_ERROR_INPUT, "its %s is in %s and an earlier input's in %s; record both alike",
-                                     name, unit, facts_text(facts, facts->metrics.at[metric].unit).at));
+    uint32_t metric = profile_metric(builder, span_of(name), span_of(unit), 1);
     if (strcmp(name, PEAK_METRIC) == 0)
         builder_combining(builder, metric, COMBINE_LARGEST);
     builder_whole(builder, input, metric, whole);

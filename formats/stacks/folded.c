@@ -1,7 +1,7 @@
 /* Folded stacks, as flame graph tools read them: "main;parse;read 1200". A comparison has two counts, before and after.
  * The file does not say what it counts, nor whether the first frame is a thread's name. */
+#include "formats/recording.h"
 #include "formats/stacks/functions.h"
-#include "formats/stacks/metric.h"
 #include "io/lines.h"
 #include "io/prefix.h"
 
@@ -141,7 +141,7 @@ static void add_metric(struct folded *folded, const char *name, size_t position)
 {
     struct builder *builder = folded->builder;
     int64_t scale = folded->has_fractions ? SECOND : 1, whole = 0;
-    uint32_t metric = stack_metric(builder, span_of(name), span_of("samples"), scale);
+    uint32_t metric = profile_metric(builder, span_of(name), span_of("samples"), scale);
     uint32_t thread =
         builder_thread(builder, (struct thread){.input = folded->input, .pid = NO_THREAD_ID, .tid = NO_THREAD_ID});
     FOR_IDS (id, folded->sums) {

@@ -3,7 +3,7 @@
 #include "formats/stacks/pprof_tables.h"
 
 #include "base/bounds.h"
-#include "formats/stacks/metric.h"
+#include "formats/recording.h"
 
 #define NO_TYPE SIZE_MAX
 
@@ -136,7 +136,7 @@ static void add_metric(struct samples *samples, size_t position)
     int64_t nanoseconds = nanoseconds_in(unit), scale = nanoseconds || span_is(unit, "billionths") ? SECOND : 1;
     unit = nanoseconds ? span_of("seconds") : !unit.len || span_among(unit, "count billionths") ? name : unit;
     builder_allocated(pprof->builder, !pprof->scratch.failed);
-    type->metric = stack_metric(pprof->builder, name, unit, scale);
+    type->metric = profile_metric(pprof->builder, name, unit, scale);
     type->multiplier = nanoseconds ? nanoseconds : 1;
     type->counted_by = counting_type(samples, type->name);
     builder_whole(pprof->builder, samples->input, type->metric, 0);

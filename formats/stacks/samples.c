@@ -1,7 +1,5 @@
 #include "formats/stacks/samples.h"
 
-#include "formats/stacks/metric.h"
-
 pk_error *sampler_start(struct sampler *sampler, struct reading *reading)
 {
     *sampler = (struct sampler){
@@ -67,7 +65,7 @@ void sampler_add(struct sampler *sampler, text_id event, bool has_period, struct
         struct span name =
             event ? facts_text(builder_facts(builder), event) : span_of(has_period ? "events" : "samples");
         known->metric =
-            has_period ? recording_metric(builder, name) : stack_metric(builder, name, span_of("samples"), 1);
+            has_period ? recording_metric(builder, name) : profile_metric(builder, name, span_of("samples"), 1);
     }
     cost.metric = known->metric;
     builder_fits(builder, amount_add(&known->whole, cost.total));
