@@ -229,3 +229,30 @@ TEST(samples_without_periods_are_not_added_to_times)
     assert_has(refusal(PK_ERROR_INPUT, "flat counts times"), "cpu-clock in another unit");
     assert_has(refusal(PK_ERROR_INPUT, "flat times counts"), "cpu-clock in another unit");
 }
+
+static char *reported_sample(const char *event, int milliseconds, const char *symbol)
+{
+    return format("sample:\n  event_type: %s\n  time: %d000000\n  event_count: 1000000\n  thread_id: 7\n"
+                  "  vaddr_in_file: 10\n  file: /a\n  symbol: %s\n",
+                  event, milliseconds, symbol);
+}
+
+TEST(a_wait_counts_as_far_as_it_lies_within_the_window)
+{
+    put("in",
+        format("meta_info:\n  trace_offcpu: true\n%s%s%s", reported_sample("cpu-clock", 1000, "work"),
+               reported_sample("sched:sched_switch", 1500, "sleep"), reported_sample("cpu-clock", 11000, "work")));
+    assert_rows(view("flat in --metric=off-cpu"), "name|self", "sleep|9.5\n");
+    assert_rows(view("flat in --metric=off-cpu --during=0,1"), "name|self", "sleep|0.5\n");
+    assert_rows(view("flat in --metric=off-cpu --during=2,5"), "name|self", "sleep|3\n");
+}
+
+TEST(the_share_of_stacks_that_are_cut_off_is_of_those_within_the_window)
+{
+    char *samples = format("a 7 1.000000: 1000 cpu-clock:\n%s\n", repeat("\t1000 deep (/a)\n", 127));
+    put("in", format("%s%s", repeat(samples, 20),
+                     repeat("a 7 9.000000: 1000 cpu-clock:\n\t1000 f (/a)\n\t1001 main (/a)\n\n", 180)));
+    view("flat in --during=0,1");
+    assert_has(notes(), "100.0%");
+    assert_lacks(notes(), "frame pointers");
+}

@@ -49,16 +49,13 @@ static void end_sample(struct report *report)
 {
     struct sampler *sampler = report->sampler;
     const struct sample *sample = &report->sample;
-    if (!sampler_keeps(sampler, sample)) {
-        add_moment(report, (struct stack_cost){0});
-        return;
-    }
-    struct stack_cost cost = sampler_cost(sampler, sample, report->has_stacks ? STACK_WHOLE : STACK_NO_CALLERS);
+    enum stack_extent extent = report->has_stacks ? STACK_WHOLE : STACK_NO_CALLERS;
+    bool is_kept = sampler_keeps(sampler, sample);
     bool leaves_cpu =
         report->traces_off_cpu && span_is(facts_text(builder_facts(sampler->builder), sample->event), SWITCH_EVENT);
-    add_moment(report, leaves_cpu ? cost : (struct stack_cost){0});
-    if (!leaves_cpu)
-        sampler_add(sampler, sample->event, sample->period != UNKNOWN, cost);
+    add_moment(report, leaves_cpu ? sampler_cost(sampler, sample, extent) : (struct stack_cost){0});
+    if (is_kept && !leaves_cpu)
+        sampler_add(sampler, sample->event, sample->period != UNKNOWN, sampler_cost(sampler, sample, extent));
 }
 
 static void end_block(struct report *report, enum block next)
@@ -139,16 +136,20 @@ static int by_thread_and_time(const void *a, const void *b)
     return left->time != right->time ? ORDER(left->time, right->time) : ORDER(left->cost.stack, right->cost.stack);
 }
 
-/* A thread is off the CPU until it next runs. A wait that never ends has no known length, and is left out. */
+/* A thread is off the CPU until it next runs, and the wait counts as far as it lies within --during. One that never
+ * ends has no known length, and is left out. */
 static void add_waits(struct report *report)
 {
     struct sampler *sampler = report->sampler;
     array_sort(report->moments.at, report->moments.len, sizeof(struct moment), by_thread_and_time);
     for (size_t i = 0; i + 1 < report->moments.len; i++) {
         struct moment *moment = &report->moments.at[i];
-        moment->cost.total = moment[1].time - moment->time;
-        if (moment->cost.stack && moment[1].tid == moment->tid)
-            sampler_add(sampler, builder_string(sampler->builder, OFF_CPU_EVENT), true, moment->cost);
+        moment->cost.total =
+            (int64_t)time_window_overlap(&sampler->window, (uint64_t)moment->time, (uint64_t)moment[1].time);
+        if (!moment->cost.stack || moment[1].tid != moment->tid || !moment->cost.total)
+            continue;
+        sampler->window.kept_any = true;
+        sampler_add(sampler, builder_string(sampler->builder, OFF_CPU_EVENT), true, moment->cost);
     }
 }
 

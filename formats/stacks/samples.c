@@ -14,8 +14,9 @@ pk_error *sampler_start(struct sampler *sampler, struct reading *reading)
 
 bool sampler_keeps(struct sampler *sampler, const struct sample *sample)
 {
-    sampler->flaws.samples++;
-    return sample->time == UNKNOWN || time_window_keeps(&sampler->window, (uint64_t)sample->time);
+    bool keeps = sample->time == UNKNOWN || time_window_keeps(&sampler->window, (uint64_t)sample->time);
+    sampler->flaws.samples += keeps;
+    return keeps;
 }
 
 /* A process goes by the name of its first thread. */
@@ -84,7 +85,7 @@ pk_error *sampler_finish(struct sampler *sampler)
 {
     struct reading *reading = sampler->reading;
     TRY(reading_check(reading, sampler->lines.number));
-    if (!sampler->flaws.samples)
+    if (!sampler->flaws.samples && !sampler->window.has_samples)
         return errorf(PK_ERROR_INPUT,
                       "%s: it holds no whole sample; print the recording with perf script's usual fields, or give "
                       "perf.data itself",

@@ -163,7 +163,8 @@ static void read_heading(struct script *script, struct span line, const struct s
     struct script_frame frame;
     end_sample(script, is_sample(heading) ? AFTER_HEADING : IN_OTHER_RECORD);
     if (script->place == IN_OTHER_RECORD) {
-        read_other_record(script, line);
+        if (heading->time == UNKNOWN || time_window_holds(&sampler->window, (uint64_t)heading->time))
+            read_other_record(script, line);
         return;
     }
     script->sample = (struct sample){
