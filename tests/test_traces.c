@@ -177,6 +177,13 @@ TEST(a_damaged_trace_in_a_directory_is_named)
 }
 
 /* A blank after each brace keeps an event off the fast path, as an escape does. */
+TEST(an_object_may_come_before_the_events)
+{
+    put("usual", trace_json("a.cc", 20, ""));
+    put("other", replace(slurp("usual", NULL), "{\"traceEvents", "{\"otherData\":{\"v\":{}},\"traceEvents"));
+    assert_rows(view("passes other"), NULL, rows(view("passes usual"), NULL));
+}
+
 TEST(the_fast_path_reads_what_the_parser_does)
 {
     char *trace = replace(slurp("$SAMPLES/compile/trace.json", NULL), "basic_string.h", "a},{\\\"\\u00e9.h");

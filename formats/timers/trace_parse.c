@@ -159,7 +159,14 @@ const char *trace_find_start(struct span head)
     struct span rest = span_between(key + strlen("\"traceEvents\""), span_end(head));
     while (rest.len && memchr(" \t\r\n:", *rest.at, 5))
         rest = span_from(rest, 1);
-    return !rest.len || *rest.at == '[' ? span_find_last(span_between(head.at, key), "{") : NULL;
+    if (rest.len && *rest.at != '[')
+        return NULL;
+    for (size_t closed = 0; key > head.at;) /* other members may come first, and be objects */
+        if (*--key == '}')
+            closed++;
+        else if (*key == '{' && !closed--)
+            return key;
+    return NULL;
 }
 
 static pk_error *take_block(void *context, struct json *json, struct span block)
