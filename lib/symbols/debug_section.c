@@ -33,7 +33,7 @@ static pk_error *unpack(struct debug_section *section, uint64_t method, uint64_t
 }
 
 static pk_error *take_bytes(struct debug_section *section, const struct binary *holder, const Elf_Data *data,
-                            const GElf_Shdr *header)
+                            const GElf_Shdr *header, bool has_z_name)
 {
     section->bytes = (struct span){.at = data->d_buf, .len = data->d_size};
     struct cursor cursor = {.bytes = section->bytes, .big_endian = holder->big_endian};
@@ -44,7 +44,7 @@ static pk_error *take_bytes(struct debug_section *section, const struct binary *
         cursor_bytes(&cursor, holder->word_size); /* the alignment */
         return unpack(section, method, size, cursor);
     }
-    if (!span_take(&cursor.bytes, "ZLIB")) /* GNU's older form, in .zdebug_NAME */
+    if (!has_z_name || !span_take(&cursor.bytes, "ZLIB")) /* GNU's older form, in .zdebug_NAME */
         return NULL;
     cursor.big_endian = true;
     uint64_t size = cursor_uint(&cursor, 8);
@@ -60,12 +60,14 @@ pk_error *debug_section_read(struct debug_section *section, const struct binary 
     for (Elf_Scn *candidate = NULL; (candidate = elf_nextscn(holder->elf, candidate));) {
         GElf_Shdr header;
         struct span its_name, in_file;
-        if (!binary_section(holder, candidate, &header, &its_name, &in_file) ||
-            !(span_take(&its_name, ".debug_") || span_take(&its_name, ".zdebug_")) || !span_is(its_name, name))
+        if (!binary_section(holder, candidate, &header, &its_name, &in_file))
+            continue;
+        bool has_z_name = span_take(&its_name, ".zdebug_");
+        if (!(has_z_name || span_take(&its_name, ".debug_")) || !span_is(its_name, name))
             continue;
         /* If libdw has unpacked the section, then libelf has the result. */
         const Elf_Data *data = elf_rawdata(candidate, NULL);
-        return data && data->d_buf ? take_bytes(section, holder, data, &header) : NULL;
+        return data && data->d_buf ? take_bytes(section, holder, data, &header, has_z_name) : NULL;
     }
     return NULL;
 }

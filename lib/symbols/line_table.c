@@ -23,9 +23,10 @@ struct registers {
 
 static const struct registers sequence_start = {.file = 1, .line = 1};
 
+/* The NDK on Windows writes paths such as C:/src/game.cpp. */
 static bool is_absolute(struct span path)
 {
-    return span_starts(path, "/");
+    return span_starts(path, "/") || (path.len > 2 && is_letter(path.at[0]) && path.at[1] == ':');
 }
 
 /* A listed directory may itself be relative to that of the compilation. */

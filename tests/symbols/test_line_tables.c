@@ -79,3 +79,17 @@ TEST(compressed_sections_are_read)
     assert_string_equal(our_rows("gabi"), rows_by_readelf("a"));
     assert_string_equal(our_rows("gnu"), rows_by_readelf("a"));
 }
+
+TEST(a_path_of_windows_is_absolute_and_a_first_name_is_no_mark_of_compression)
+{
+    need_tools("gcc");
+    put("ZLIB.c", "int main(void)\n{\n#line 7 \"C:/src/game.c\"\n    return 0;\n}\n");
+    if (run("gcc -gdwarf-5 -fdebug-prefix-map=\"$PWD\"=ZLIB ZLIB.c -o a && grep -q ELF a").status)
+        skip();
+    struct binary *binary = open_binary("a");
+    assert_ok(binary_read_symbols(binary));
+    assert_ok(binary_read_lines(binary, true));
+    assert_true(binary->lines.len >= 2);
+    assert_string_equal(strings_get(&binary->files, binary->lines.at[0].file).at, "ZLIB/ZLIB.c");
+    assert_string_equal(strings_get(&binary->files, binary->lines.at[1].file).at, "C:/src/game.c");
+}
