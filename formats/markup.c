@@ -57,13 +57,8 @@ bool markup_is(const xmlNode *node, const char *name)
 struct span markup_text(const xmlNode *element)
 {
     const xmlNode *child = element ? element->children : NULL;
-    struct span text =
-        span_of(child && child->type == XML_TEXT_NODE && child->content ? (const char *)child->content : "");
-    while (text.len && (unsigned char)*text.at <= ' ')
-        text = span_from(text, 1);
-    while (text.len && (unsigned char)text.at[text.len - 1] <= ' ')
-        text.len--;
-    return text;
+    bool has_text = child && child->type == XML_TEXT_NODE && child->content;
+    return span_trim_space(span_of(has_text ? (const char *)child->content : ""));
 }
 
 const xmlNode *markup_next(const xmlNode *node)

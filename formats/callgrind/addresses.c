@@ -68,7 +68,7 @@ static pk_error *name_function(struct addresses *addresses, struct bare_object *
     TRY_ALLOC(!addresses->name.failed);
     object->named++;
     function->name = builder_text(builder, text_span(&addresses->name));
-    function->file = frame->function_file.len ? builder_text(builder, frame->function_file) : 0;
+    function->file = builder_optional_text(builder, frame->function_file);
     function->line = frame->function_line;
     return NULL;
 }

@@ -18,11 +18,6 @@ struct known_line {
 
 enum { KNOWN_LINE_BITS = 12, KNOWN_LINES = 1 << KNOWN_LINE_BITS };
 
-static inline uint64_t load_little_endian(const void *bytes)
-{
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(load_64(bytes)) : load_64(bytes);
-}
-
 /* Its lowest set bit is the top bit of the word's first line end. */
 static inline uint64_t line_ends(uint64_t word)
 {

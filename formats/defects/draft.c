@@ -31,17 +31,12 @@ static void add_step(struct builder *builder, struct draft *draft, struct step s
                             LIMIT_FRAMES));
 }
 
-static text_id text_or_none(struct builder *builder, struct span text)
-{
-    return text.len ? builder_text(builder, text) : 0;
-}
-
 struct frame frame_intern(struct builder *builder, const struct frame_text *frame)
 {
     struct item item = {.kind = ITEM_FRAME,
                         .name = builder_text(builder, frame->function.len ? frame->function : span_of("???")),
-                        .file = text_or_none(builder, frame->path.len ? frame->path : frame->file),
-                        .object = text_or_none(builder, frame->object)};
+                        .file = builder_optional_text(builder, frame->path.len ? frame->path : frame->file),
+                        .object = builder_optional_text(builder, frame->object)};
     uint32_t id = set_find(&builder_facts(builder)->items, &item);
     if (!id) {
         item.flags = frame_flags(frame) | (frame->path.len ? ITEM_BY_BASE_NAME : 0U);

@@ -82,11 +82,6 @@ static pk_error *take_start(struct operations *operations)
     return NULL;
 }
 
-static text_id optional_text(struct builder *builder, const struct text *text)
-{
-    return text->len ? builder_text(builder, text_span(text)) : 0;
-}
-
 static void take_finish(struct operations *operations, uint64_t line)
 {
     struct builder *builder = operations->reading->builder;
@@ -102,11 +97,11 @@ static void take_finish(struct operations *operations, uint64_t line)
     operation->end = amount_max(record->end, operation->start); /* the computer's clock can be set back */
     operations->failed |= record->failed;
     if (operation->plans_root)
-        operations->requested = optional_text(builder, &record->requested);
+        operations->requested = builder_optional_text(builder, text_span(&record->requested));
     if (operation->kind == OPERATION_TASK) {
         operation->outcome = builder_text(builder, record->failed ? span_of("FAILED") : text_span(&record->outcome));
-        operation->reason = optional_text(builder, &record->reason);
-        operation->uncached = optional_text(builder, &record->uncached);
+        operation->reason = builder_optional_text(builder, text_span(&record->reason));
+        operation->uncached = builder_optional_text(builder, text_span(&record->uncached));
         builder_allocated(builder,
                           operations->runs.at[operation->name] > 1 || vec_push(&operations->finished, operation->name));
     }

@@ -54,8 +54,8 @@ uint32_t heap_frame(struct heap_frames *frames, struct span text)
     struct heap_frame *frame = &frames->frames.at[id];
     *frame = (struct heap_frame){.address = parts.address.len ? strings_add(&frames->addresses, parts.address) : 0,
                                  .function = name_of(builder, &parts),
-                                 .file = parts.file.len ? builder_text(builder, parts.file) : 0,
-                                 .object = parts.object.len ? builder_text(builder, parts.object) : 0,
+                                 .file = builder_optional_text(builder, parts.file),
+                                 .object = builder_optional_text(builder, parts.object),
                                  .line = parts.line <= UINT32_MAX ? (uint32_t)parts.line : 0,
                                  .is_allocator = is_allocator(&parts)};
     if (!builder_allocated(builder, (frame->address || !parts.address.len) &&

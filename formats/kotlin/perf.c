@@ -95,7 +95,7 @@ static bool perf_line(struct log *log, void *state, struct span line)
         return false;
     line = span_trim(line);
     if (is_heading || parse_module(line, &name)) {
-        perf->module = name.len ? builder_text(log->builder, name) : 0;
+        perf->module = builder_optional_text(log->builder, name);
         perf->starts_report = true;
         perf->in_dump |= is_heading;
     } else if (parse_row(line, &name, &time)) {

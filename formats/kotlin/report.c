@@ -33,13 +33,8 @@ uint32_t kotlin_add_stage(struct builder *builder, struct stage stage)
     uint32_t node = builder_node(builder, (struct node){.input = stage.input, .parent = stage.parent, .item = item});
     builder_amount(builder, node, METRIC_TIME, stage.time);
     builder_sample(builder, builder_series(builder, item, stage.input, stage.task), stage.time / MILLISECOND);
-    if (node_item(facts, stage.parent)->kind != ITEM_PHASE) {
-        struct metric time = {.name = builder_string(builder, "time"),
-                              .content = CONTENT_PHASES,
-                              .unit = builder_string(builder, "ms"),
-                              .scale = MILLISECOND};
-        builder_whole(builder, stage.input, builder_metric(builder, time), stage.time);
-    }
+    if (node_item(facts, stage.parent)->kind != ITEM_PHASE)
+        builder_phases_whole(builder, stage.input, stage.time);
     return node;
 }
 

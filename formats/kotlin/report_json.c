@@ -41,7 +41,7 @@ static struct key *key_of(struct json_reader *reader, text_id name)
     uint32_t id = set_find(&reader->keys, &key);
     if (!id) {
         struct span parent = catalogue_parent(facts_text(builder_facts(reader->builder), name));
-        key.parent = parent.len ? builder_text(reader->builder, parent) : 0;
+        key.parent = builder_optional_text(reader->builder, parent);
         builder_allocated(reader->builder, (id = set_add(&reader->keys, &key)) != 0);
     }
     return &reader->keys.at[id];

@@ -135,15 +135,6 @@ void pending_claim(struct pending *pending, size_t rank, uint32_t parent)
     pending_move(pending, task->passes, parent);
 }
 
-static void add_phases_whole(struct builder *builder, uint32_t input, int64_t total)
-{
-    struct metric time = {.name = builder_string(builder, "time"),
-                          .content = CONTENT_PHASES,
-                          .unit = builder_string(builder, "ms"),
-                          .scale = MILLISECOND};
-    builder_whole(builder, input, builder_metric(builder, time), total);
-}
-
 static void emit_children(struct pending *pending, uint32_t pending_id, uint32_t parent, uint32_t phases_input)
 {
     struct builder *builder = pending->builder;
@@ -160,7 +151,7 @@ static void emit_children(struct pending *pending, uint32_t pending_id, uint32_t
         builder_amount(builder, node, METRIC_USER, entry->user);
         builder_amount(builder, node, METRIC_SYSTEM, entry->system);
         if (kind == ITEM_PHASE && !pending->nodes.at[entry->parent].item)
-            add_phases_whole(builder, phases_input, entry->wall.total);
+            builder_phases_whole(builder, phases_input, entry->wall.total);
         emit_children(pending, id, node, phases_input);
     }
 }

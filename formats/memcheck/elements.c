@@ -78,9 +78,10 @@ static struct unique unique_in(struct memcheck_xml *xml, uint32_t parent)
     const struct xml_tree *tree = &xml->tree;
     struct span text = text_in(tree, parent, "unique");
     struct unique unique = {.document = innermost(xml)->serial};
-    for (size_t i = 2; i < text.len; i++)
-        unique.number = unique.number << 4 |
-                        (uint32_t)(is_digit(text.at[i]) ? text.at[i] - '0' : (to_lower(text.at[i]) - 'a' + 10) & 15);
+    uint64_t number = 0;
+    span_take(&text, "0x");
+    span_take_hex(&text, &number);
+    unique.number = (uint32_t)number;
     return unique;
 }
 

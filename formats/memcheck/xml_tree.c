@@ -27,19 +27,10 @@ void xml_tree_open(struct xml_tree *tree, struct span name)
     tree->in_text = span_is(name, "threadname") || span_is(name, "path") || span_is(name, "rawtext");
 }
 
-static struct span without_white_space(struct span text)
-{
-    while (text.len && (unsigned char)*text.at <= ' ')
-        text = span_from(text, 1);
-    while (text.len && (unsigned char)span_end(text)[-1] <= ' ')
-        text.len--;
-    return text;
-}
-
 /* What stands between elements is of no concern. */
 void xml_tree_text(struct xml_tree *tree, struct span text)
 {
-    if (tree->in_text || (!tree->nodes.at[tree->open].first_child && without_white_space(text).len)) {
+    if (tree->in_text || (!tree->nodes.at[tree->open].first_child && span_trim_space(text).len)) {
         tree->in_text = true;
         text_add(&tree->texts, text);
         tree->failed |= tree->texts.failed;
@@ -94,7 +85,7 @@ static void add_unescaped(struct text *plain, struct span text)
 
 static void end_text(struct xml_tree *tree, struct xml_node *node)
 {
-    struct span text = without_white_space(span_from(text_span(&tree->texts), node->text_start));
+    struct span text = span_trim_space(span_from(text_span(&tree->texts), node->text_start));
     node->text_start = (uint32_t)(text.at - text_span(&tree->texts).at);
     if (memchr(text.at, '&', text.len) || span_starts(text, "<")) {
         tree->scratch.len = 0;

@@ -16,17 +16,7 @@ bool ninja_graph_recognise(struct span text)
 /* "0x55cb392679a0", and on Windows the same without the 0x. */
 static bool take_address(struct span *line, uint64_t *address)
 {
-    if (!span_take(line, "\"0x") && !span_take(line, "\""))
-        return false;
-    size_t digits = 0;
-    for (*address = 0; digits < line->len && digits < 16; digits++) {
-        char digit = to_lower(line->at[digits]);
-        if (!is_digit(digit) && (digit < 'a' || digit > 'f'))
-            break;
-        *address = *address << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : digit - 'a' + 10);
-    }
-    *line = span_from(*line, digits);
-    return digits && span_take(line, "\"");
+    return (span_take(line, "\"0x") || span_take(line, "\"")) && span_take_hex(line, address) && span_take(line, "\"");
 }
 
 static uint32_t vertex_at(struct ninja_graph *graph, uint64_t address)

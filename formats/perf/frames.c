@@ -74,23 +74,18 @@ static pk_error *look_up(struct perf_objects *objects, uint32_t id, uint64_t pla
     return NULL;
 }
 
-static text_id text_if_known(struct builder *builder, struct span text)
-{
-    return text.len ? builder_text(builder, text) : 0;
-}
-
 static uint32_t location_of(const struct reading *reading, text_id object, const struct source_frame *frame)
 {
     struct builder *builder = reading->builder;
     struct item function = {.kind = ITEM_FUNCTION,
                             .name = builder_text(builder, frame->function),
-                            .file = text_if_known(builder, frame->function_file),
+                            .file = builder_optional_text(builder, frame->function_file),
                             .object = object,
                             .flags = ITEM_DEFINED,
                             .line = frame->function_line};
     struct location location = {.function = builder_item(builder, function), .inlined = frame->inlined};
     if (reading->details & DETAIL_LINES) {
-        location.file = text_if_known(builder, frame->file);
+        location.file = builder_optional_text(builder, frame->file);
         location.line = frame->line;
     }
     return builder_location(builder, location);

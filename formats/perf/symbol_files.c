@@ -2,6 +2,7 @@
 
 #include "io/files.h"
 #include "io/lines.h"
+#include "symbols/build_id.h"
 
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -24,14 +25,7 @@ static bool take_hex(struct span *line, uint64_t *value)
 {
     struct span word = span_word(line);
     span_take(&word, "0x");
-    *value = 0;
-    for (size_t i = 0; i < word.len; i++) {
-        char c = to_lower(word.at[i]);
-        if (!is_digit(c) && (c < 'a' || c > 'f'))
-            return false;
-        *value = *value << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
-    }
-    return word.len && word.len <= 16;
+    return span_take_hex(&word, value) && !word.len;
 }
 
 /* ADDRESS TYPE NAME, and perhaps [MODULE]. A reader without the right to them is shown the addresses as 0. */
@@ -123,9 +117,8 @@ static pk_error *read_cached_kallsyms(const struct kernel_symbols *kernel, struc
     const char *home = getenv("HOME");
     if (!home || !kernel->build_id.len)
         return NULL;
-    text_printf(&path, "%s/.debug/.build-id/", home);
-    for (size_t i = 0; i < kernel->build_id.len; i++)
-        text_printf(&path, i ? "%02x" : "%02x/", (unsigned char)kernel->build_id.at[i]);
+    text_put(&path, home);
+    build_id_path(span_of("/.debug"), kernel->build_id, &path);
     text_put(&path, "/kallsyms");
     TRY(read_if_needed(text_string(&path), add_kernel_line, listing));
     TRY_ALLOC(!path.failed);

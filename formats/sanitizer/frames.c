@@ -1,19 +1,16 @@
 #include "formats/sanitizer/frames.h"
 
+#include "formats/recording.h"
+
 struct printed_frame {
     struct frame_text frame;
     struct span offset, build_id; /* in hex */
 };
 
-static bool is_hex(char c)
-{
-    return is_digit(c) || (unsigned char)(to_lower(c) - 'a') < 6;
-}
-
 static struct span take_hex(struct span *s)
 {
     struct span digits = {.at = s->at};
-    while (digits.len < s->len && is_hex(s->at[digits.len]))
+    while (digits.len < s->len && hex_digit(s->at[digits.len]) >= 0)
         digits.len++;
     *s = span_from(*s, digits.len);
     return digits;
@@ -157,8 +154,8 @@ static void look_up(struct frame_cache *cache, struct reading *reading, const st
     if (!binary)
         return;
     uint64_t address = 0;
-    for (struct span rest = printed->offset, digits = take_hex(&rest); digits.len; digits = span_from(digits, 1))
-        address = address << 4 | (uint64_t)(is_digit(*digits.at) ? *digits.at - '0' : to_lower(*digits.at) - 'a' + 10);
+    struct span offset = printed->offset;
+    span_take_hex(&offset, &address);
     pk_error *error = binary_lookup(binary, address, LOOKUP_INLINED, &cache->found);
     if (error) {
         builder_fail(reading->builder, error);
@@ -185,9 +182,7 @@ static void add_unnamed_step(struct frame_cache *cache, struct builder *builder,
     struct span object = printed->frame.object;
     struct text *text = &cache->scratch;
     text->len = 0;
-    text_char(text, '[');
-    text_add(text, span_base_name(object));
-    text_char(text, ']');
+    recording_name_unnamed(text, object);
     size_t name_len = text->len;
     text_add(text, object);
     text_put(text, "+0x");
@@ -240,8 +235,8 @@ struct frame frame_of_place(struct builder *builder, struct span place)
     else
         parse_place(place, &frame);
     struct item item = {.kind = ITEM_FRAME,
-                        .file = frame.file.len ? builder_text(builder, frame.file) : 0,
-                        .object = frame.object.len ? builder_text(builder, frame.object) : 0};
+                        .file = builder_optional_text(builder, frame.file),
+                        .object = builder_optional_text(builder, frame.object)};
     return (struct frame){
         .step = {.item = builder_item(builder, item), .line = frame.line <= UINT32_MAX ? (uint32_t)frame.line : 0}};
 }

@@ -3,6 +3,7 @@
 #include "formats/size/klib_entries.h"
 #include "io/cursor.h"
 #include "io/files.h"
+#include "io/protobuf.h"
 
 /* A count, the items' sizes, and the items. A negative count means that the sizes are varints. */
 struct array {
@@ -57,34 +58,22 @@ static bool item_at(struct span bytes, uint64_t index, struct span *item)
     return true;
 }
 
-/* The first few fields of a protobuf message. A number's `bytes` are empty but not NULL. */
+/* The first few fields of a protobuf message. The `bytes` of one that is absent are NULL. */
 struct message {
     struct span bytes[8];
     uint64_t numbers[8];
 };
 
-static bool parse_message(struct span rest, struct message *message)
+static bool parse_message(struct span bytes, struct message *message)
 {
-    enum { VARINT = 0, FIXED_64 = 1, BYTES = 2, FIXED_32 = 5 };
+    struct protobuf fields = {.rest = bytes};
     *message = (struct message){0};
-    for (uint64_t tag, number; rest.len;) {
-        if (!span_take_varint(&rest, &tag))
-            return false;
-        uint64_t wire = tag & 7, field = tag >> 3;
-        number = wire == FIXED_64 ? 8 : 4;
-        if (wire != FIXED_64 && wire != FIXED_32 &&
-            !((wire == VARINT || wire == BYTES) && span_take_varint(&rest, &number)))
-            return false;
-        struct span content = {rest.at, wire == VARINT ? 0 : number};
-        if (content.len > rest.len)
-            return false;
-        rest = span_from(rest, content.len);
-        if (field < COUNT_OF(message->bytes)) {
-            message->bytes[field] = content;
-            message->numbers[field] = number;
+    for (struct protobuf_field field; protobuf_next(&fields, &field);)
+        if (field.number < COUNT_OF(message->bytes)) {
+            message->bytes[field.number] = field.bytes;
+            message->numbers[field.number] = field.value;
         }
-    }
-    return true;
+    return !fields.damaged;
 }
 
 /* Goes by which fields are present. Up to Kotlin 2.1 the entry is inside the record; from 2.3 its path is a string's

@@ -67,11 +67,6 @@ static uint32_t line_number(uint64_t number)
     return number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
-static text_id text_or_none(struct pprof *pprof, struct span text)
-{
-    return text.len ? builder_text(pprof->builder, text) : 0;
-}
-
 /* pprof itself shortens `name` until overloads merge, so a system name that can be demangled is preferred. */
 static const struct pprof_function *function_of(struct pprof *pprof, uint64_t id)
 {
@@ -91,9 +86,10 @@ static const struct pprof_function *function_of(struct pprof *pprof, uint64_t id
     if (name.len && span_equal(shown, system_name))
         shown = demangle(name, &pprof->scratch);
     builder_allocated(pprof->builder, !pprof->scratch.failed);
-    function->name = text_or_none(pprof, shown);
-    function->file = text_or_none(pprof, pprof_string(pprof, pprof->origins.at[function->origin].file));
-    text_id line_file = text_or_none(pprof, pprof_string(pprof, numbers.of[PPROF_FUNCTION_FILE]));
+    function->name = builder_optional_text(pprof->builder, shown);
+    function->file =
+        builder_optional_text(pprof->builder, pprof_string(pprof, pprof->origins.at[function->origin].file));
+    text_id line_file = builder_optional_text(pprof->builder, pprof_string(pprof, numbers.of[PPROF_FUNCTION_FILE]));
     function->line_file = line_file == function->file ? 0 : line_file;
     function->line = line_number(numbers.of[PPROF_FUNCTION_LINE]);
     return function;
@@ -165,14 +161,15 @@ static pk_error *look_up(struct pprof *pprof, struct pprof_mapping *mapping, uin
     for (size_t i = 0; i < pprof->found.len; i++) {
         const struct source_frame *frame = &pprof->found.at[i];
         struct item function = {
-            .name = text_or_none(pprof, frame->function),
-            .file = text_or_none(pprof, frame->function_file),
+            .name = builder_optional_text(pprof->builder, frame->function),
+            .file = builder_optional_text(pprof->builder, frame->function_file),
             .object = object,
             .line = frame->function_line,
         };
         add_frame(pprof, function,
-                  (struct location){
-                      .file = text_or_none(pprof, frame->file), .line = frame->line, .inlined = frame->inlined});
+                  (struct location){.file = builder_optional_text(pprof->builder, frame->file),
+                                    .line = frame->line,
+                                    .inlined = frame->inlined});
     }
     return NULL;
 }

@@ -7,12 +7,6 @@
 /* A string or a number within a word of the end of the bytes is left to the parser, so whole words can be read. */
 enum { WORD = sizeof(uint64_t) };
 
-/* The first byte is in the lowest bits. */
-static inline uint64_t word_at(const char *at)
-{
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(load_64(at)) : load_64(at);
-}
-
 /* These two set the top bit of the first byte that ends a run, and perhaps of later ones. */
 static inline uint64_t ends_plain_text(uint64_t word)
 {
@@ -34,7 +28,7 @@ static inline size_t first_marked(uint64_t marks)
 static inline bool take_string(struct span *rest, struct span *string)
 {
     for (size_t len = 0; len + WORD <= rest->len; len += WORD) {
-        uint64_t marks = ends_plain_text(word_at(rest->at + len));
+        uint64_t marks = ends_plain_text(load_little_endian(rest->at + len));
         if (marks) {
             *string = (struct span){.at = rest->at, .len = len + first_marked(marks)};
             *rest = span_from(*rest, string->len);
@@ -58,7 +52,7 @@ static inline bool take_number(struct span *rest, int64_t *value)
 {
     if (rest->len < 2 * (size_t)WORD)
         return false;
-    uint64_t word = word_at(rest->at), marks = ends_digits(word);
+    uint64_t word = load_little_endian(rest->at), marks = ends_digits(word);
     size_t len = marks ? first_marked(marks) : WORD;
     if (!len || (len > 1 && *rest->at == '0'))
         return false;

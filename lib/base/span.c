@@ -69,6 +69,19 @@ bool span_take_number(struct span *s, int64_t *value)
     return true;
 }
 
+bool span_take_hex(struct span *s, uint64_t *value)
+{
+    uint64_t number = 0;
+    size_t i = 0;
+    for (int digit; i < s->len && (digit = hex_digit(s->at[i])) >= 0; i++)
+        number = number << 4 | (unsigned)digit;
+    if (i == 0 || i > 2 * sizeof number)
+        return false;
+    *value = number;
+    *s = span_from(*s, i);
+    return true;
+}
+
 bool span_take_fixed(struct span *s, int decimals, int64_t *value)
 {
     struct span rest = *s;

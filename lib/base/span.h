@@ -33,11 +33,23 @@ static inline char to_lower(char c)
     return (char)(is_letter(c) ? c | 0x20 : c);
 }
 
+/* The digit's value, or -1. */
+static inline int hex_digit(char c)
+{
+    return is_digit(c) ? c - '0' : (unsigned char)(to_lower(c) - 'a') < 6 ? to_lower(c) - 'a' + 10 : -1;
+}
+
 static inline uint64_t load_64(const void *bytes)
 {
     uint64_t value;
     memcpy(&value, bytes, sizeof value);
     return value;
+}
+
+/* With the first byte in the lowest bits. */
+static inline uint64_t load_little_endian(const void *bytes)
+{
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(load_64(bytes)) : load_64(bytes);
 }
 
 static inline uint32_t load_32(const void *bytes)
@@ -129,6 +141,16 @@ static inline struct span span_trim(struct span s)
     return span_trim_end(span_trim_start(s));
 }
 
+/* As span_trim(), for line ends and other control characters too. */
+static inline struct span span_trim_space(struct span text)
+{
+    while (text.len && (unsigned char)*text.at <= ' ')
+        text = span_from(text, 1);
+    while (text.len && (unsigned char)span_end(text)[-1] <= ' ')
+        text.len--;
+    return text;
+}
+
 /* Takes what precedes the next `separator`, and the separator; or all, if there is none. */
 static inline struct span span_until(struct span *s, char separator)
 {
@@ -165,6 +187,9 @@ struct span span_base_name(struct span path);
 
 /* Takes decimal digits. It fails if there are none, or if the value does not fit. */
 bool span_take_number(struct span *s, int64_t *value);
+
+/* The same for hexadecimal digits in either case, of which there may be 16. */
+bool span_take_hex(struct span *s, uint64_t *value);
 
 /* Takes DIGITS[.DIGITS] as a count of 10^-decimals, with integers only. Further decimals are dropped. */
 bool span_take_fixed(struct span *s, int decimals, int64_t *value);

@@ -158,6 +158,15 @@ pk_error *error_too_many_names(void)
                   LIMIT_ITEMS);
 }
 
+void builder_phases_whole(struct builder *builder, uint32_t input, int64_t total)
+{
+    struct metric time = {.name = builder_string(builder, "time"),
+                          .content = CONTENT_PHASES,
+                          .unit = builder_string(builder, "ms"),
+                          .scale = MILLISECOND};
+    builder_whole(builder, input, builder_metric(builder, time), total);
+}
+
 uint32_t builder_item(struct builder *builder, struct item item)
 {
     struct facts *facts = &builder->facts;

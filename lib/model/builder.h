@@ -68,6 +68,12 @@ pk_error *error_too_many_names(void);
 text_id builder_text(struct builder *builder, struct span text);
 text_id builder_string(struct builder *builder, const char *text);
 
+/* Gives 0, which is "unknown", for the empty text. */
+static inline text_id builder_optional_text(struct builder *builder, struct span text)
+{
+    return text.len ? builder_text(builder, text) : 0;
+}
+
 uint32_t builder_input(struct builder *builder, struct input input);
 
 /* Adds what a reader has since learnt of an input. Flags add up; any other field that is not 0 replaces the input's. */
@@ -81,6 +87,9 @@ void builder_contradiction(struct builder *builder, uint32_t input, const char *
 void builder_gap(struct builder *builder, uint32_t input, enum gap gap);
 
 uint32_t builder_metric(struct builder *builder, struct metric metric);
+
+/* Adds to the time of an input's outermost phases. */
+void builder_phases_whole(struct builder *builder, uint32_t input, int64_t total);
 
 void builder_whole(struct builder *builder, uint32_t input, uint32_t metric, int64_t total);
 

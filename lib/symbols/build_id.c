@@ -2,11 +2,6 @@
 
 enum { RECORDED_SIZE = 20 };
 
-static int hex_digit(char c)
-{
-    return is_digit(c) ? c - '0' : to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10 : -1;
-}
-
 bool build_id_from_hex(struct span hex, struct text *bytes)
 {
     span_take(&hex, "0x");
