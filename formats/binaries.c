@@ -1,27 +1,9 @@
-/* The reader of the ELF files that the user names, and what is said about those that a recording lacks. */
+/* What is said about the binaries that an input lacks, or that were named in vain. */
 #include "formats/binaries.h"
 
 /* A binary with less of the whole than this is not worth a note of its own. */
 static const double LEAST_NOTED_PERCENT = 0.5;
 enum { MOST_NOTES = 3, SHOWN_ID_BYTES = 4 };
-
-static enum bid elf_bid(const struct peek *peek)
-{
-    return is_elf(peek->bytes) ? BID_CERTAIN : BID_NONE;
-}
-
-static pk_error *elf_read(struct reading *reading)
-{
-    return binaries_add(reading->binaries, reading->source);
-}
-
-const struct reader elf_reader = {
-    .formats = FORMAT_BIT(FORMAT_GMON), .is_companion = true, .bid = elf_bid, .read = elf_read};
-
-pk_error *reading_find_binary(struct reading *reading, const struct binary_request *request, struct binary_match *match)
-{
-    return binaries_find(reading->binaries, reading->options, request, match);
-}
 
 struct report {
     struct reading *reading;

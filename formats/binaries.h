@@ -5,10 +5,6 @@
 #include "formats/reader.h"
 #include "symbols/binaries.h"
 
-/* binaries_find(), among the binaries of this load. */
-pk_error *reading_find_binary(struct reading *reading, const struct binary_request *request,
-                              struct binary_match *match);
-
 /* What an input has in one binary, for reading_report_binaries(). */
 struct binary_use {
     struct span path; /* as recorded */

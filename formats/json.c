@@ -7,7 +7,7 @@
 static int on_scalar(void *context, const char *text, size_t len)
 {
     struct json *json = context;
-    json->quiet = 0;
+    json->since_event = 0;
     json->scalar(json->context, json->depth, text_span(&json->key), (struct span){text, len});
     return true;
 }
@@ -33,7 +33,7 @@ static int on_key(void *context, const unsigned char *text, size_t len)
 static int on_open(void *context)
 {
     struct json *json = context;
-    json->quiet = 0;
+    json->since_event = 0;
     if (++json->depth > LIMIT_NESTING)
         json->fault = "the JSON is nested deeper than the limit of 200";
     else if (json->open)
@@ -74,11 +74,12 @@ bool json_feed(struct json *json, struct span bytes)
         yajl_config(json->parser, yajl_dont_validate_strings, 1);
         yajl_config(json->parser, yajl_allow_trailing_garbage, 1);
     }
-    json->quiet += bytes.len;
+    json->since_event += bytes.len;
     if (yajl_parse(json->parser, (const unsigned char *)bytes.at, bytes.len) != yajl_status_ok) {
         bytes.len = yajl_get_bytes_consumed(json->parser);
         json->fault = json->fault ? json->fault : "the JSON is damaged";
-    } else if (json->quiet > 2 * (size_t)LIMIT_NAME) { /* yajl holds, and reads again, all of an unfinished string */
+    } else if (json->since_event >
+               2 * (size_t)LIMIT_NAME) { /* yajl holds, and reads again, all of an unfinished string */
         json->fault = "a JSON string is longer than the limit of 1 MiB";
     }
     json->offset += bytes.len;

@@ -14,9 +14,9 @@ struct json {
     struct yajl_handle_t *parser;
     struct text key;
     unsigned depth;
-    uint64_t offset;   /* of the bytes fed so far or, after a failure, of the fault */
-    size_t quiet;      /* bytes since the last event */
-    const char *fault; /* what is wrong, or NULL */
+    uint64_t offset;    /* of the bytes fed so far or, after a failure, of the fault */
+    size_t since_event; /* bytes since the last event */
+    const char *fault;  /* what is wrong, or NULL */
     bool finished;
 };
 

@@ -34,7 +34,7 @@ static pk_error *find_binary(struct reading *reading, struct span path, struct b
     struct binary_match match;
     if (recorded)
         request.build_id = recorded->build_id;
-    TRY(reading_find_binary(reading, &request, &match));
+    TRY(binaries_find(reading->binaries, reading->options, &request, &match));
     if (match.other_build && (!match.binary || binary_is_stripped(match.binary)))
         note(reading->options, "%s: %s is not used, as its build id is not that of %s", reading->path,
              match.other_build, path.at);

@@ -1,7 +1,7 @@
 #include "formats/heap/frames.h"
 
-#include "formats/memcheck/phrases.h"
 #include "formats/recording.h"
+#include "formats/valgrind_frame.h"
 #include "model/combining.h"
 
 static bool is_allocator(const struct frame_text *frame)
@@ -23,7 +23,7 @@ static struct frame_text split_frame(struct span text)
     struct frame_text frame;
     if (!span_starts(text, "0x"))
         return (struct frame_text){.function = text};
-    parse_frame(text, &frame);
+    valgrind_parse_frame(text, &frame);
     struct span file = frame.file; /* Rust's dhat crate adds a column */
     int64_t line;
     if (span_take_last_number(&file, &line) && span_take_end(&file, ":")) {

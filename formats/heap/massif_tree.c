@@ -1,6 +1,6 @@
 #include "formats/heap/massif_tree.h"
 
-#include "formats/memcheck/phrases.h"
+#include "formats/valgrind_frame.h"
 
 bool massif_parse_node(struct span line, struct massif_node *node)
 {
@@ -20,7 +20,7 @@ bool massif_node_is_whole(const struct massif_node *node)
 {
     struct frame_text frame;
     return span_ends(node->text, "%)") || span_ends(node->text, ", etc.") ||
-           (span_starts(node->text, "0x") && span_ends(node->text, ")") && parse_frame(node->text, &frame));
+           (span_starts(node->text, "0x") && span_ends(node->text, ")") && valgrind_parse_frame(node->text, &frame));
 }
 
 static void charge_stack(const struct massif_charge *charge, const uint32_t *frames, size_t depth,

@@ -34,8 +34,5 @@ const char *other_tool(struct span line);
 /* Takes the "at 0x" or "by 0x" that starts a frame. */
 bool take_frame_lead(struct span *line);
 
-/* The rest of it: "40014CA: FUNCTION (FILE:LINE)". Returns false if it lacks its place, as when mail has wrapped it. */
-bool parse_frame(struct span line, struct frame_text *frame);
-
 /* Takes a line of the heap, leak or error summary into the process. */
 bool parse_summary(struct span line, struct process *process);

@@ -1,5 +1,6 @@
 /* The records in Valgrind's text: a headline, then stacks and their captions. */
 #include "formats/memcheck/processes.h"
+#include "formats/valgrind_frame.h"
 
 static const char *default_kind(enum tool tool)
 {
@@ -104,8 +105,8 @@ static void release_held(struct log *log, struct memcheck *memcheck, struct span
     struct frame_text frame;
     size_t before = memcheck->held.len;
     text_add(&memcheck->held, span_trim(continuation));
-    if (!parse_frame(text_span(&memcheck->held), &frame))
-        parse_frame((struct span){.at = memcheck->held.at, .len = before - 1}, &frame);
+    if (!valgrind_parse_frame(text_span(&memcheck->held), &frame))
+        valgrind_parse_frame((struct span){.at = memcheck->held.at, .len = before - 1}, &frame);
     if (builder_allocated(log->builder, !memcheck->held.failed) && takes_frames(writer))
         add_frame(log, writer, frame_intern(log->builder, &frame));
     memcheck->held.len = 0;
@@ -129,7 +130,7 @@ static void frame_line(struct log *log, struct memcheck *memcheck, struct log_wr
 {
     text_id id = strings_find(&memcheck->frame_lines, line);
     struct frame_text text;
-    if (!id && !parse_frame(line, &text)) {
+    if (!id && !valgrind_parse_frame(line, &text)) {
         hold(log, memcheck, writer, line);
         return;
     }

@@ -95,12 +95,12 @@ static uint32_t location_of(const struct reading *reading, text_id object, const
 static uint32_t known_location_of(struct perf_objects *objects, text_id object, const struct source_frame *frame)
 {
     bool has_lines = objects->reading->details & DETAIL_LINES;
-    struct known_frame key = {.function = (uintptr_t)frame->function.at,
-                              .function_file = (uintptr_t)frame->function_file.at,
-                              .file = has_lines ? (uintptr_t)frame->file.at : 0,
-                              .line = has_lines ? frame->line : 0,
-                              .inlined = frame->inlined,
-                              .object = object};
+    struct frame_location key = {.function = (uintptr_t)frame->function.at,
+                                 .function_file = (uintptr_t)frame->function_file.at,
+                                 .file = has_lines ? (uintptr_t)frame->file.at : 0,
+                                 .line = has_lines ? frame->line : 0,
+                                 .inlined = frame->inlined,
+                                 .object = object};
     uint32_t id = set_add(&objects->known_frames, &key);
     if (!builder_allocated(objects->reading->builder, id))
         return 0;

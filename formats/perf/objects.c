@@ -124,7 +124,7 @@ static pk_error *search_symbols(struct perf_objects *objects, struct perf_object
                                      .build_id = strings_get(&objects->keys, object->build_id),
                                      .profile = objects->reading->path};
     span_take_end(&request.path, " (deleted)");
-    TRY(reading_find_binary(objects->reading, &request, &object->match));
+    TRY(binaries_find(objects->reading->binaries, objects->reading->options, &request, &object->match));
     if (is_namesake(objects, &object->match, request.path))
         object->match = (struct binary_match){.outcome = BINARY_ABSENT};
     object->has_only_symbols = object->match.binary && !binary_dwarf_holder(object->match.binary)->has_lines;

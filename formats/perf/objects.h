@@ -34,7 +34,7 @@ struct perf_object {
 };
 
 /* The location of a frame that a binary gave. A binary has each text once, so its address tells it from the others. */
-struct known_frame {
+struct frame_location {
     uint64_t function, function_file, file; /* those addresses */
     uint32_t line, inlined, object;
     uint32_t location;
@@ -48,7 +48,7 @@ struct perf_objects {
     SET(struct perf_object, 3) list;
     struct site_table sites;
     id_vec inlined_frames; /* runs of locations, innermost first, each ended by 0 */
-    SET(struct known_frame, 9) known_frames;
+    SET(struct frame_location, 9) known_frames;
     uint32_t kernel, unknown; /* the objects of addresses that no mapping holds */
 
     struct kernel_symbols kernel_symbols;

@@ -28,7 +28,7 @@ struct findings {
     stack_list stacks;
 };
 
-/* Gives 0, whose row exists after any call that found memory for it, after a failure. */
+/* The process's id, or 0 if memory ran out. */
 uint32_t findings_process(struct findings *findings, struct builder *builder, uint32_t pid, enum tool tool);
 
 /* `defect` gives the kind, the tool, and a leak's figures. */

@@ -138,7 +138,7 @@ static uint32_t find_binary(struct frame_cache *cache, struct reading *reading, 
         use->path = facts_text(builder_facts(builder), builder_text(builder, path));
         struct binary_request request = {
             .path = use->path, .build_id = span_from(text_span(key), path.len), .profile = reading->path};
-        pk_error *error = reading_find_binary(reading, &request, &use->match);
+        pk_error *error = binaries_find(reading->binaries, reading->options, &request, &use->match);
         if (error)
             builder_fail(builder, error);
     }

@@ -61,36 +61,36 @@ static bool is_message(struct span line)
 }
 
 /* What the lines at the start of a file are. */
-struct census {
+struct line_counts {
     size_t counted, twice, nested, prefixed; /* those that end in a count, and of them */
     size_t before, among, after;             /* the others */
 };
 
 /* The last line of the peek may be cut, so it counts only in the file's favour. */
-static struct census census_of(struct span text)
+static struct line_counts count_lines(struct span text)
 {
     enum { ENOUGH = 200 };
-    struct census census = {0};
+    struct line_counts lines = {0};
     struct count count;
     for (size_t seen = 0; text.len && seen < ENOUGH; seen++) {
         struct span raw = span_until(&text, '\n'), stripped = prefix_strip(raw), line = span_trim(stripped);
         if (is_remark(line))
             continue;
         if (is_message(line) || !take_count(&line, &count)) {
-            *(census.counted ? &census.after : &census.before) += text.len > 0;
+            *(lines.counted ? &lines.after : &lines.before) += text.len > 0;
             continue;
         }
         bool twice = take_count(&line, &count);
-        if (!text.len && !twice && census.twice > 1 && census.twice == census.counted)
+        if (!text.len && !twice && lines.twice > 1 && lines.twice == lines.counted)
             break;
-        census.counted++;
-        census.twice += twice;
-        census.nested += memchr(line.at, ';', line.len) != NULL;
-        census.prefixed += stripped.len < raw.len;
-        census.among += census.after;
-        census.after = 0;
+        lines.counted++;
+        lines.twice += twice;
+        lines.nested += memchr(line.at, ';', line.len) != NULL;
+        lines.prefixed += stripped.len < raw.len;
+        lines.among += lines.after;
+        lines.after = 0;
     }
-    return census;
+    return lines;
 }
 
 /* Lines that end in numbers are common. So most must be stacks if there is prose around them, and without any stack
@@ -98,12 +98,12 @@ static struct census census_of(struct span text)
 static enum bid folded_bid(const struct peek *peek)
 {
     enum { MOST_PROSE = 10 };
-    struct census census = census_of(peek->text);
-    size_t around = census.before + census.after;
-    if (census.counted && !around && !census.among)
-        return census.nested ? BID_LIKELY : peek->is_named ? BID_FALLBACK : BID_NONE;
-    bool are_stacks = census.nested > 1 && 2 * census.nested > census.counted;
-    return are_stacks && around <= MOST_PROSE && census.among <= (census.counted + 7) / 10 ? BID_LIKELY : BID_NONE;
+    struct line_counts lines = count_lines(peek->text);
+    size_t around = lines.before + lines.after;
+    if (lines.counted && !around && !lines.among)
+        return lines.nested ? BID_LIKELY : peek->is_named ? BID_FALLBACK : BID_NONE;
+    bool are_stacks = lines.nested > 1 && 2 * lines.nested > lines.counted;
+    return are_stacks && around <= MOST_PROSE && lines.among <= (lines.counted + 7) / 10 ? BID_LIKELY : BID_NONE;
 }
 
 static uint32_t read_stack(struct folded *folded, struct span line)
@@ -211,15 +211,15 @@ static pk_error *read_stacks(struct folded *folded)
 
 static pk_error *folded_read(struct reading *reading)
 {
-    struct census census = census_of(reading->peek->text);
-    if (!census.nested && strcmp(reading->origin, reading->path) != 0)
+    struct line_counts lines = count_lines(reading->peek->text);
+    if (!lines.nested && strcmp(reading->origin, reading->path) != 0)
         return NULL; /* too weak a sign for a file that the user did not name */
     struct folded folded = {
         .reading = reading,
         .builder = reading->builder,
-        .lines = {.source = reading->source, .strip_prefixes = 2 * census.prefixed > census.counted},
+        .lines = {.source = reading->source, .strip_prefixes = 2 * lines.prefixed > lines.counted},
         .input = reading_input(reading, FORMAT_FOLDED, 1),
-        .counts = census.nested && census.counted > 1 && census.twice == census.counted ? MOST_COUNTS : 1,
+        .counts = lines.nested && lines.counted > 1 && lines.twice == lines.counted ? MOST_COUNTS : 1,
         .functions = {.builder = reading->builder},
     };
     pk_error *error = read_stacks(&folded);

@@ -141,7 +141,7 @@ static pk_error *find_binary(struct pprof *pprof, struct pprof_mapping *mapping,
         .build_id = text_span(&pprof->scratch),
         .profile = pprof->reading->path,
     };
-    TRY(reading_find_binary(pprof->reading, &request, &use.match));
+    TRY(binaries_find(pprof->reading->binaries, pprof->reading->options, &request, &use.match));
     TRY_ALLOC(vec_push(&pprof->uses, use));
     mapping->use = (uint32_t)pprof->uses.len;
     return NULL;

@@ -266,8 +266,7 @@ pk_error *binary_lookup(struct binary *binary, uint64_t address, enum lookup_det
     const struct unit *unit = NULL;
     struct described_entry outer = {0};
     TRY(name_symbol(lookups, binary, address, &symbol_name));
-    if (detail != LOOKUP_FUNCTION)
-        TRY(find_unit(lookups, binary, address, &unit));
+    TRY(find_unit(lookups, binary, address, &unit));
     const struct entry_range *function = unit ? entry_range_at(&unit->functions, address) : NULL;
     if (function)
         TRY(describe(lookups, function->entry, &outer));

@@ -18,9 +18,8 @@ struct source_frame {
 typedef VEC(struct source_frame) source_frames;
 
 enum lookup_detail {
-    LOOKUP_FUNCTION, /* one frame, with only its name; no debug information is read */
-    LOOKUP_LINE,     /* one frame: inlined code is charged to the line of its container that called it */
-    LOOKUP_INLINED,  /* a frame for each inlined function too */
+    LOOKUP_LINE,    /* one frame: inlined code is charged to the line of its container that called it */
+    LOOKUP_INLINED, /* a frame for each inlined function too */
 };
 
 /* The address, as the binary's symbols have it, of a place in its file: ip - start + pgoff of a mapping. False if no

@@ -12,7 +12,6 @@ TEST(inlined_frames_come_first_and_their_container_has_the_call)
         assert_has(inlined, "\nouter sample.c:20\n");
         assert_has(lines, "\nmiddle sample.c:14\n");
         assert_lacks(lines, "helper");
-        assert_has(all_frames(binary, LOOKUP_FUNCTION), "_start\ncapture\nmiddle\nouter\n");
     }
 }
 
@@ -31,13 +30,13 @@ TEST(stubs_are_named_for_their_targets)
 {
     for (size_t i = 0; i < LENGTH_OF(machines); i++) {
         struct binary *binary = open_binary(format(SYMBOLS "library-%s.so", machines[i]));
-        assert_string_equal(all_frames(binary, LOOKUP_FUNCTION), "exported\nhidden\n-\nfirst@plt\nsecond@plt\n");
+        assert_string_equal(all_frames(binary, LOOKUP_LINE), "exported\nhidden\n-\nfirst@plt\nsecond@plt\n");
     }
     struct binary *binary = open_binary(SYMBOLS "library-aarch64.so"); /* the addresses are llvm-objdump's */
-    assert_string_equal(frames_at(binary, 0x104fc, LOOKUP_FUNCTION), "-");
-    assert_string_equal(frames_at(binary, 0x10500, LOOKUP_FUNCTION), "first@plt");
-    assert_string_equal(frames_at(binary, 0x10514, LOOKUP_FUNCTION), "first@plt");
-    assert_string_equal(frames_at(binary, 0x10518, LOOKUP_FUNCTION), "second@plt");
+    assert_string_equal(frames_at(binary, 0x104fc, LOOKUP_LINE), "-");
+    assert_string_equal(frames_at(binary, 0x10500, LOOKUP_LINE), "first@plt");
+    assert_string_equal(frames_at(binary, 0x10514, LOOKUP_LINE), "first@plt");
+    assert_string_equal(frames_at(binary, 0x10518, LOOKUP_LINE), "second@plt");
 }
 
 TEST(a_stripped_binary_gives_no_code_to_a_neighbour)
