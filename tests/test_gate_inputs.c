@@ -147,7 +147,7 @@ TEST(history_needs_the_latest_run_to_be_of_the_same_kind)
     import(APP " --label=main");
     import(BUILD_PAGE " --label=main");
     assert_null(pk_table_tripped(view("history --view=flat '--fail-if=change_percent > 2'")));
-    assert_has(refusal(PK_ERROR_INPUT, "history --label=main --view=flat '--fail-if=change_percent > 2'"),
+    assert_has(refusal(PK_ERROR_INPUT, "history --only-label=main --view=flat '--fail-if=change_percent > 2'"),
                "@5, has nothing for flat");
 }
 

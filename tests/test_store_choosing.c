@@ -18,12 +18,12 @@ static void save_two_benchmarks(void)
 TEST(runs_are_chosen_before_any_change_is_worked_out)
 {
     save_two_benchmarks();
-    assert_rows(view("history --label=main --tag=bench=parser"), "run|change_percent", "1|?\n3|100\n");
+    assert_rows(view("history --only-label=main --tag=bench=parser"), "run|change_percent", "1|?\n3|100\n");
     assert_rows(view("history --tag=bench=parser --last=2"), "run|change_percent", "3|?\n4|150\n");
     assert_rows(view("runs --tag=commit=a1 --columns=id,tags"), NULL,
                 "1|bench=parser, commit=a1\n2|bench=linker, commit=a1\n");
     assert_rows(view("runs --tag=commit=a1 --tag=bench=linker"), "id", "2\n");
-    assert_rows(view("sql 'SELECT sum(self) FROM functions' --label=main --last=2"), NULL, "1200\n");
+    assert_rows(view("sql 'SELECT sum(self) FROM functions' --only-label=main --last=2"), NULL, "1200\n");
     assert_rows(view("sql \"SELECT run FROM tags WHERE key = 'commit' AND value = 'b2'\""), NULL, "3\n");
     assert_has(refusal(PK_ERROR_INPUT, "history --tag=bench=none"), "no run has the tags");
 }
@@ -66,4 +66,13 @@ TEST(an_option_that_would_choose_nothing_is_refused)
     assert_has(complaint(2, "profkit diff run.out run.out --tag a=b"), "--tag chooses among stored runs");
     output("profkit diff profkit.db run.out --tag bench=linker");
     assert_int_equal(pk_table_rows(view("runs")), 4);
+}
+
+TEST(the_label_for_saving_chooses_no_runs)
+{
+    save(100, "--label=main");
+    save(200, "--label=branch");
+    assert_rows(view("runs --label=branch"), "id", "1\n2\n");
+    assert_rows(view("history --label=branch"), "run", "1\n2\n");
+    assert_string_equal(output("profkit runs --label branch --csv --columns id"), "id\r\n2\r\n");
 }

@@ -32,7 +32,8 @@ PK_API pk_error *pk_loader_add_memory(pk_loader *loader, const char *name, const
 /* Adds a descriptor, which is read to its end and not closed. */
 PK_API pk_error *pk_loader_add_fd(pk_loader *loader, const char *name, int fd);
 
-/* Adds the run with this label or id, from the store that the "db" option names. */
+/* Adds the run with this label or id, from the store that the "db" option names. The "tag" and "last"
+ * options choose among the runs of a label. */
 PK_API pk_error *pk_loader_add_run(pk_loader *loader, const char *run);
 
 /* Adds the newest file in `directory` that has something for the wanted views. A note says which it was. */

@@ -16,11 +16,12 @@ extern "C" {
  * not at all. The profile must have been loaded without pk_loader_want(). `id` may be NULL. */
 PK_API pk_error *pk_store_save(pk_profile *profile, const pk_options *options, int64_t *id);
 
-/* Deletes the run with this id, or every run with this label. It is PK_ERROR_INPUT if there is none. */
+/* Deletes the run with this id, or those runs with this label that the "tag" and "last" options choose, which by
+ * default are all. It is PK_ERROR_INPUT if there is none. */
 PK_API pk_error *pk_store_delete(const char *run, const pk_options *options);
 
-/* The functions that follow see the runs that the "label", "tag" and "last" options choose, which by default are all.
- */
+/* The functions that follow see the runs that the "only-label", "tag" and "last" options choose, which by default are
+ * all. */
 
 /* Deletes all but the latest few, as many as the "keep" option says. `deleted` may be NULL. */
 PK_API pk_error *pk_store_prune(const pk_options *options, size_t *deleted);

@@ -74,7 +74,7 @@ pk_error *pk_store_prune(const pk_options *options, size_t *deleted)
         return errorf(PK_ERROR_USAGE,
                       "--keep goes by --label, --tag and --last; leave out --name, --match, --exclude and --where");
     TRY(store_open(&profkit_catalog, store_path(options), STORE_CHANGE, &store));
-    TRY(store_choose_runs(&store, options->label, options, &ids));
+    TRY(store_choose_runs(&store, options->only_label, options, &ids));
     size_t count = ids.len > (size_t)options->keep ? ids.len - (size_t)options->keep : 0;
     for (size_t i = 0; i < count; i++)
         TRY(store_delete_run(&store, ids.at[i]));

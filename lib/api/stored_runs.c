@@ -15,7 +15,7 @@ pk_error *open_with_views(const pk_options *options, struct store *store, amount
     AUTO(text_free) struct text list = {0};
     TRY(progress(options, store_path(options), 0, 0));
     TRY(store_open(&profkit_catalog, store_path(options), STORE_READ, store));
-    TRY(store_choose_runs(store, options->label, options, ids));
+    TRY(store_choose_runs(store, options->only_label, options, ids));
     for (size_t i = 0; chooses_runs(options) && i < ids->len; i++) {
         text_separate(&list, ",");
         text_integer(&list, ids->at[i]);

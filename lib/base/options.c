@@ -53,6 +53,7 @@ static const struct option {
     {.name = "name", .kind = LIST, FIELD(names)},
     {.name = "no-inline", .kind = SWITCH, FIELD(no_inline), .derives = true},
     {.name = "no-overhead", .kind = SWITCH, FIELD(no_overhead), .derives = true},
+    {.name = "only-label", .kind = STRING, FIELD(only_label)},
     {.name = "pid", .kind = COUNT, FIELD(pid), .derives = true},
     {.name = "rate", .kind = POSITIVE, FIELD(rate), .derives = true},
     {.name = "screen", .kind = SWITCH, FIELD(screen)},

@@ -13,7 +13,8 @@ struct pk_options {
     int64_t jobs;
     bool force, strict;
 
-    /* Choosing stored runs, with `label`. */
+    /* Choosing stored runs. `label` chooses none, as a host gives the same options for saving and for listing. */
+    const char *only_label;
     const char *tags; /* KEY=VALUE, one to a line */
     int64_t last, keep;
 

@@ -51,7 +51,7 @@ static pk_error *list_runs(struct history *history)
     AUTO(db_finalize) sqlite3_stmt *run = NULL;
     struct points *points = &history->points;
     pk_table *table = history->table;
-    TRY(store_find_runs(points->store, points->options->label, points->options, &ids));
+    TRY(store_find_runs(points->store, points->options->only_label, points->options, &ids));
     pk_error *error = db_prepare(points->store->db, &run,
                                  "SELECT id, families, label, time, iif(complete, 'yes', 'no') FROM run WHERE id = ?");
     for (size_t i = 0; !error && i < ids.len; i++, sqlite3_reset(run)) {

@@ -73,7 +73,7 @@ pk_error *history_prepare_gate(const struct points *points, pk_table *table, str
     const struct view *view = points->choice.view;
     const struct point *last = &points->found.at[points->found.len - 1];
     /* Runs that share a label or tags are meant to be alike. The whole store may hold runs of any kind. */
-    bool are_alike = points->options->label || points->options->tags;
+    bool are_alike = points->options->only_label || points->options->tags;
     size_t latest = points_latest_run(points, points->runs.len), before = run_before(points, last);
     TRY(add_gaps(points, latest, table));
     refining->gap_matters = view->gap_matters;

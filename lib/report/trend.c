@@ -31,7 +31,7 @@ static pk_error *add_totals(struct page *page, const struct trend *trend)
     AUTO(table_release) pk_table *table = NULL;
     pk_options latest_first = page->options;
     latest_first.view = trend->choice.view->name;
-    latest_first.label = NULL;
+    latest_first.only_label = NULL;
     latest_first.last = 0;
     latest_first.sort = "run:desc,value";
     TRY(history_of(trend->store.catalog, &latest_first, &table));

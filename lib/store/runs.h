@@ -15,5 +15,5 @@ pk_error *store_find_runs(const struct store *store, const char *run, const pk_o
 /* Whether the options choose some runs and not others. */
 static inline bool chooses_runs(const pk_options *options)
 {
-    return options->label || options->tags || options->last;
+    return options->only_label || options->tags || options->last;
 }
