@@ -286,3 +286,14 @@ TEST(the_rounding_of_gprofs_text_makes_no_root)
     assert_has(stacks, "main;load(Index&, int);Index::add(char const*);Index::find(char const*) const 2125000000\n");
     assert_int_equal(occurrences(stacks, "main;"), occurrences(stacks, "\n"));
 }
+
+TEST(every_export_takes_null_for_the_options)
+{
+    static const char *const formats[] = {"callgrind", "pprof", "folded", "trace"};
+    pk_profile *profile = load("$SAMPLES/ninja/.ninja_log");
+    FILE *file = fopen("out", "wb");
+    for (size_t i = 0; i < LENGTH_OF(formats); i++)
+        assert_ok(pk_export(profile, formats[i], NULL, pk_write_stream, file));
+    assert_int_equal(fclose(file), 0);
+    assert_has(output("tail -c 100000 out | grep -a traceEvents"), "traceEvents");
+}

@@ -15,7 +15,7 @@ extern "C" {
  * SVG instead, and takes no lock. */
 PK_API pk_error *pk_graph(pk_profile *profile, const pk_options *options, pk_write_fn *write, void *context);
 
-/* Writes the profile as "callgrind", "pprof" or "folded". */
+/* Writes the profile as "callgrind", "pprof" or "folded"; or a build's timeline as "trace", which is Chrome's. */
 PK_API pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *options, pk_write_fn *write,
                            void *context);
 

@@ -16,13 +16,17 @@ pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *o
         {.name = "folded", .write = export_folded, .needs_stacks = true},
     };
     USE_C_LOCALE;
+    AUTO(text_free) struct text choices = {0};
+    options = options_or_defaults(options);
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
+        text_separate(&choices, " ");
+        text_put(&choices, writers[i].name);
         if (strcmp(format, writers[i].name) != 0)
             continue;
         struct sink sink = {.write = write, .context = context};
         struct export export = {
             .profile = profile,
-            .options = options_or_defaults(options),
+            .options = options,
             .sink = &sink,
             .needs_stacks = writers[i].needs_stacks,
         };
@@ -32,11 +36,15 @@ pk_error *pk_export(pk_profile *profile, const char *format, const pk_options *o
         text_free(&sink.out);
         return error;
     }
-    FOR_FAMILIES (family, profile->catalog)
-        if (family->export_format && strcmp(format, family->export_format) == 0) {
+    FOR_FAMILIES (family, profile->catalog) {
+        if (!family->export_format)
+            continue;
+        if (strcmp(format, family->export_format) == 0) {
             struct requirement requirement = {.contents = family->contents, .if_absent = family->if_absent};
             TRY(profile_require(profile, requirement, options));
             return family->write_export(profile, &(struct sink){.write = write, .context = context});
         }
-    return error_unknown("format to export to", format, "callgrind pprof folded trace");
+        text_printf(&choices, " %s", family->export_format);
+    }
+    return error_unknown("format to export to", format, text_string(&choices));
 }
