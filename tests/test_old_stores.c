@@ -42,3 +42,22 @@ TEST(lines_that_only_make_calls_are_no_change_against_format_1)
     copy_store();
     assert_rows(view("diff @callgrind --to " WORDS "callgrind.out --by=line --where=\"status != 'same'\""), "name", "");
 }
+
+TEST(a_history_does_not_take_what_format_1_lacks_for_a_change)
+{
+    copy_store();
+    import(WORDS "callgrind.out --label=callgrind");
+    import("$SAMPLES/compile/trace.json --label=time-trace");
+    pk_table *lines = view("history --only-label=callgrind --by=line --match=^main '--fail-if=change_percent > 2'");
+    assert_null(pk_table_tripped(lines));
+    assert_has(rows(lines, "run|change_percent"), "3|?\n11|0\n");
+    assert_rows(view("history --only-label=time-trace --view=passes --by=header --match=/map$"), "run|change_percent",
+                "12|?\n");
+}
+
+TEST(a_header_pairs_with_the_spelling_that_format_1_kept)
+{
+    copy_store();
+    pk_table *changes = view("diff @time-trace --to $SAMPLES/compile/trace.json --by=detail --match=/string$");
+    assert_row(changes, "name|status", "Source / /usr/include/c++/12/string", "same");
+}

@@ -1,6 +1,6 @@
 /* What an event is about. Its name says how its detail is to be read. */
+#include "base/paths.h"
 #include "formats/timers/trace_events.h"
-#include "io/paths.h"
 #include "symbols/demangle.h"
 
 static enum event_role role_of(struct span name)

@@ -62,6 +62,8 @@ static pk_error *add_replayed(struct points *points, uint32_t run)
     TRY(error);
     if (!points->picks)
         return add_total(points, run, fetched.total);
+    if (!fetched.query.all_rows && points->choice.grouping->if_empty)
+        points->runs.at[run].contents = 0; /* it does not record such rows, so those of a later run were not added */
     FOR_ROWS (row, fetched.query.table)
         TRY(add_if_picked(points, &fetched.rule, fetched.query.table, row, run, query_whole(&fetched.query)));
     return rule_check(&fetched.rule);
@@ -127,11 +129,12 @@ static pk_error *add_stored_rows(struct points *points, struct rule *rule)
     return error ? error : rule_check(rule);
 }
 
-/* Fast path: an import derives the default rows of each public view, and reading those takes a fraction of a replay. */
+/* Fast path: an import derives the default rows of each public view, and reading those takes a fraction of a replay.
+ * Those of another grouping may be missing from an older run, or be paired by paths that only a replay has. */
 static bool is_stored(const struct points *points)
 {
-    return points->choice.grouping->sql_view && !options_derive_otherwise(points->options) &&
-           (points->picks || !points->choice.view->comparison.total);
+    return points->choice.grouping->sql_view && !points->choice.grouping->key &&
+           !options_derive_otherwise(points->options) && (points->picks || !points->choice.view->comparison.total);
 }
 
 pk_error *points_find(struct points *points)

@@ -1,5 +1,6 @@
 #include "compare/rule.h"
 
+#include "base/paths.h"
 #include "model/combining.h"
 #include "query/columns.h"
 #include "table/names.h"
@@ -105,6 +106,8 @@ static void add_part(struct rule *rule, struct text *text, const struct column *
     struct span part = column->flags & COLUMN_MOVABLE ? movable_part(rule, cell_span(cell)) : cell_span(cell);
     if (cell.type == PK_INTEGER)
         text_integer(text, cell.integer);
+    else if (rule->grouping->rule.is_source && span_find(part, "/../") && !span_find(part, " "))
+        path_add_normal(text, part); /* release 1.0 stored a header as clang spelt it */
     else
         text_add(text, span_starts(part, "0x") && !span_find(part, " ") ? span_of("[no symbol]") : part);
 }

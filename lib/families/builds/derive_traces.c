@@ -1,8 +1,8 @@
 /* The tables that come from the events of traces: details, includes, headers and sets of templates. */
 #include "base/bounds.h"
+#include "base/paths.h"
 #include "families/builds/passes.h"
 #include "families/builds/trace_sums.h"
-#include "io/paths.h"
 
 static void sum_kept_traces(struct event_sums *sums, struct file_filter *filter)
 {

@@ -1,7 +1,7 @@
 /* C and C++, from the traces of clang and lld. The cures are those of the manuals of CMake and of ThinLTO. */
+#include "base/paths.h"
 #include "families/builds/rules.h"
 #include "families/builds/trace_sums.h"
-#include "io/paths.h"
 
 enum { HEAVY_PERCENT = 25, LEAST_GAIN = SECOND, REPEATED_IN = 3, MOST_NAMED = 3 };
 

@@ -1,7 +1,7 @@
 /* The rules of `explain` for a running program: the few things that its figures alone can prove. docs/explain.md gives
  * each one's thresholds. */
+#include "base/paths.h"
 #include "families/functions/functions.h"
-#include "io/paths.h"
 
 #include <math.h>
 

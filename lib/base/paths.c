@@ -1,4 +1,4 @@
-#include "io/paths.h"
+#include "base/paths.h"
 
 static bool is_separator(char c)
 {
