@@ -90,3 +90,13 @@ TEST(of_two_builds_in_a_file_the_last_is_taken)
     assert_has(notes(), "the last build");
     assert_rows(last, NULL, rows(view("timeline " FULL), NULL));
 }
+
+TEST(a_task_has_the_reason_of_its_own_outcome)
+{
+    pk_table *tasks = view("tasks " FULL " $SAMPLES/gradle/cached-log.txt.gz --name=:core:compile "
+                           "--columns=outcome,reason --sort=outcome");
+    const char *alone =
+        rows(view("tasks $SAMPLES/gradle/cached-log.txt.gz --name=:core:compile --columns=outcome,reason"), NULL);
+    assert_has(alone, "FROM-CACHE|");
+    assert_rows(tasks, NULL, format("%s?|No history is available.\n", alone));
+}

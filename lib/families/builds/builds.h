@@ -18,7 +18,7 @@ DERIVED_TABLE(phase, 1, NULL, id, name, root, input, task, count, total, min, ma
 DERIVED_TABLE(spread, 1, "id, scope", id, scope, median, p95, stddev, times);
 
 DERIVED_TABLE(task, 1, NULL, id, instance, name, project, outcome, duration);
-DERIVED_TABLE(task_detail, 2, "id", id, reason, uncached, gc);
+DERIVED_TABLE(task_detail, 2, "id", id, instance, outcome, reason, uncached, gc);
 
 extern const struct family builds_family;
 extern const struct view phases_view, passes_view, tasks_view, build_view;

@@ -10,7 +10,8 @@ static pk_error *write_remarks(const struct deriving *deriving, const struct tas
             continue;
         struct task_remarks remarks = task_sources_remarks(sources, id);
         if (remarks.reason || remarks.uncached || remarks.gc != UNKNOWN)
-            INSERT(&rows, task_detail, .id = facts->nodes.at[id].item, .reason = or_null(remarks.reason),
+            INSERT(&rows, task_detail, .id = facts->nodes.at[id].item, .instance = facts->nodes.at[id].instance,
+                   .outcome = or_null(facts_task_outcome(facts, id)), .reason = or_null(remarks.reason),
                    .uncached = or_null(remarks.uncached), .gc = remarks.gc);
     }
     return inserter_finish(&rows);

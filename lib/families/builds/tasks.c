@@ -2,7 +2,9 @@
 #include "families/builds/builds.h"
 #include "table/figures.h"
 
-#define REMARK(value) "(SELECT " value " FROM task_detail m WHERE m.run = r.run AND m.id = r.id)"
+#define REMARK(value)                                                                                                  \
+    "(SELECT " value " FROM task_detail m WHERE m.run = r.run AND m.id = r.id AND m.instance = r.instance "            \
+    "AND m.outcome IS r.outcome)"
 
 /* clang-format off */
 static const struct column columns[] = {
@@ -34,7 +36,7 @@ static const struct column columns[] = {
      .sort = "duration_ms,name", .rule.name = "name", .rule.value = "duration_ms"}
 
 static const struct grouping groupings[] = {
-    {.from = "(SELECT run, id, name, project, outcome, sum(duration) duration FROM task "
+    {.from = "(SELECT run, id, instance, name, project, outcome, sum(duration) duration FROM task "
            "GROUP BY run, id, instance, outcome) r" WITH_BASIS,
      .shown = "task duration_ms outcome project percent", .extra = "reason uncached gc_ms",
      .screen = "duration_ms percent outcome task",
