@@ -40,16 +40,16 @@ TEST(allocator_heavy)
         "load|30\n");
 }
 
-TEST(unoptimised)
+TEST(unoptimized)
 {
     char *two = calling("std::vector<int, std::allocator<int> >::size() const",
                         "int&& std::forward<int>(std::remove_reference<int>::type&)", 40);
     const char *third = "fn=parse()\ncfn=%s\ncalls=5 1\n13 10\nfn=%s\n1 10\n";
     const char *index = "std::vector<int, std::allocator<int> >::operator[](unsigned long)",
                *lookup = "std::map<int, int>::operator[](int const&)";
-    assert_string_equal(found("unoptimised", format("%s%s", two, format(third, index, index))), "app|100\n");
-    assert_string_equal(found("unoptimised", format("%s%s", two, format(third, lookup, lookup))), "");
-    assert_string_equal(found("unoptimised", "f;std::vector<int>::size 200\nf;std::forward<int> 200\n"
+    assert_string_equal(found("unoptimized", format("%s%s", two, format(third, index, index))), "app|100\n");
+    assert_string_equal(found("unoptimized", format("%s%s", two, format(third, lookup, lookup))), "");
+    assert_string_equal(found("unoptimized", "f;std::vector<int>::size 200\nf;std::forward<int> 200\n"
                                              "f;std::vector<int>::end 200\n"),
                         "");
 }

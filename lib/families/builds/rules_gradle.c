@@ -6,7 +6,7 @@
 #include <math.h>
 
 static const struct rows_wanted remarked_tasks = {.view = "tasks",
-                                                  .columns = "duration_ms outcome reason uncached gc_ms"};
+                                                  .columns = "duration_ms outcome reason uncached_reason gc_ms"};
 
 /* The tasks that meet some condition. */
 struct task_group {
@@ -92,7 +92,7 @@ pk_error *find_slow_startup(struct advisor *advisor)
 
 static bool has_no_outputs(const struct query *tasks, const struct row *row)
 {
-    return span_is(row_text(tasks, row, "uncached"), "NO_OUTPUTS_DECLARED") ||
+    return span_is(row_text(tasks, row, "uncached_reason"), "NO_OUTPUTS_DECLARED") ||
            span_find(row_text(tasks, row, "reason"), "has not declared any outputs");
 }
 
@@ -100,7 +100,7 @@ static bool is_slow_and_never_reused(const struct query *tasks, const struct row
 {
     enum { SLOW_MS = 10000 };
     return !row_text(tasks, row, "outcome").len && row_number(tasks, row, "duration_ms") >= SLOW_MS &&
-           (has_no_outputs(tasks, row) || span_is(row_text(tasks, row, "uncached"), "BUILD_CACHE_DISABLED"));
+           (has_no_outputs(tasks, row) || span_is(row_text(tasks, row, "uncached_reason"), "BUILD_CACHE_DISABLED"));
 }
 
 pk_error *find_uncached_tasks(struct advisor *advisor)

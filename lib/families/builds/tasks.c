@@ -22,7 +22,7 @@ static const struct column columns[] = {
      .help = "under --by, the project or outcome"},
     {.name = "reason", .sql = REMARK("reason"), .unit = UNIT_TEXT, .flags = COLUMN_VERBATIM,
      .help = "why Gradle ran it, or why Kotlin compiled everything again"},
-    {.name = "uncached", .sql = REMARK("uncached"), .unit = UNIT_TEXT,
+    {.name = "uncached_reason", .sql = REMARK("uncached"), .unit = UNIT_TEXT,
      .help = "why Gradle's build cache could not hold it"},
     {.name = "gc_ms", .sql = REMARK("sum(gc) / 1000000"), .unit = UNIT_MS,
      .help = "the Kotlin compiler's garbage collection"},
@@ -38,7 +38,7 @@ static const struct column columns[] = {
 static const struct grouping groupings[] = {
     {.from = "(SELECT run, id, instance, name, project, outcome, sum(duration) duration FROM task "
            "GROUP BY run, id, instance, outcome) r" WITH_BASIS,
-     .shown = "task duration_ms outcome project percent", .extra = "reason uncached gc_ms",
+     .shown = "task duration_ms outcome project percent", .extra = "reason uncached_reason gc_ms",
      .screen = "duration_ms percent outcome task",
      .sort = "duration_ms,task", .rule.name = "task", .rule.value = "duration_ms", .rule.outcome = "outcome",
      .sql_view = "tasks"},

@@ -37,7 +37,7 @@ static const struct sql_view sql_views[] = {
                "(SELECT text FROM string WHERE string.run = q.run AND string.id = frame.value) name "
                "FROM stack_names q, json_each(q.names) frame"},
     {.name = "stacks",
-     .select = "SELECT run, id, " TEXT_OF("name") " name, depth, "
+     .select = "SELECT run, id, " TEXT_OF("name") " name, depth frames, "
                "(SELECT group_concat((SELECT text FROM string WHERE string.run = q.run AND string.id = frame.value), ';') "
                "FROM json_each(q.names) frame) path, " TEXT_OF("thread") " thread, tid, " TEXT_OF("process") " process, "
                "pid, samples, " PER_UNIT("q.self") " self, " TEXT_OF("unit") " unit "

@@ -171,7 +171,7 @@ static const char *without_arguments(struct advisor *advisor, struct span name)
 }
 
 /* Text such as folded stacks can name inlined functions without saying so. A count of calls proves a real one. */
-static pk_error *find_unoptimised(struct advisor *advisor)
+static pk_error *find_unoptimized(struct advisor *advisor)
 {
     enum { LEAST_FUNCTIONS = 3 };
     const struct facts *facts = advisor->facts;
@@ -286,7 +286,7 @@ static pk_error *find_missing_symbols(struct advisor *advisor)
 
 const struct advice_rule function_rules[] = {
     {.code = "allocator-heavy", .contents = CONTENT_PROFILE, .apply = find_allocator_heavy},
-    {.code = "unoptimised", .contents = CONTENT_PROFILE, .apply = find_unoptimised},
+    {.code = "unoptimized", .contents = CONTENT_PROFILE, .apply = find_unoptimized},
     {.code = "few-samples", .contents = CONTENT_PROFILE, .apply = find_few_samples},
     {.code = "missing-symbols", .contents = CONTENT_PROFILE, .apply = find_missing_symbols},
     {0},

@@ -26,7 +26,8 @@ static const struct column columns[] = {
     {.name = "waits_for", .sql = "r.waits_for", .unit = UNIT_TEXT, .help = "that last task"},
     {.name = "reason", .sql = "r.reason", .unit = UNIT_TEXT, .flags = COLUMN_VERBATIM,
      .help = "why Gradle ran it, or why Kotlin compiled everything again"},
-    {.name = "uncached", .sql = "r.uncached", .unit = UNIT_TEXT, .help = "why Gradle's build cache could not hold it"},
+    {.name = "uncached_reason", .sql = "r.uncached", .unit = UNIT_TEXT,
+     .help = "why Gradle's build cache could not hold it"},
     {.name = "gc_ms", .sql = "r.gc / 1000000", .unit = UNIT_MS, .help = "the Kotlin compiler's garbage collection"},
     {.name = "input", .sql = "r.input", .unit = UNIT_TEXT, .help = "the log or trace that it is from"},
     {.name = "id", .sql = "r.id", .unit = UNIT_ID, .help = "its number in a graph"},
@@ -38,7 +39,7 @@ static const struct column columns[] = {
 static const struct grouping groupings[] = {
     {.from = UNDER_BASIS("scheduled"),
      .shown = "task start_ms duration_ms outcome lane weighted_ms critical slack_ms",
-     .extra = "percent ready_ms waits_for reason uncached gc_ms input id importance chart",
+     .extra = "percent ready_ms waits_for reason uncached_reason gc_ms input id importance chart",
      .screen = "start_ms duration_ms weighted_ms slack_ms task", .sort = "start_ms:asc,task",
      .rule.name = "task", .rule.value = "duration_ms", .rule.outcome = "outcome", .sql_view = "timeline"},
 };
