@@ -103,8 +103,8 @@ void pending_table_row(struct pending *pending, struct table_row row)
     node->input = row.input;
     int64_t wall = row.times.wall;
     struct tally once = {.count = wall != UNKNOWN, .total = wall, .min = wall, .max = wall};
-    builder_fits(pending->builder, tally_add(&node->wall, once) && add_known(&node->user, row.times.user) &&
-                                       add_known(&node->system, row.times.system));
+    builder_fits(pending->builder, tally_add(&node->wall, once) && amount_add_known(&node->user, row.times.user) &&
+                                       amount_add_known(&node->system, row.times.system));
 }
 
 /* The recursion is as deep as the nesting, which has a limit. */
@@ -119,8 +119,8 @@ void pending_move(struct pending *pending, uint32_t from, uint32_t to)
         if (!sum->wall.count)
             pending_activate(pending, id);
         sum->input = moved.input;
-        builder_fits(pending->builder, tally_add(&sum->wall, moved.wall) && add_known(&sum->user, moved.user) &&
-                                           add_known(&sum->system, moved.system));
+        builder_fits(pending->builder, tally_add(&sum->wall, moved.wall) && amount_add_known(&sum->user, moved.user) &&
+                                           amount_add_known(&sum->system, moved.system));
         pending->nodes.at[child].wall.count = 0;
         pending_move(pending, child, id);
         child = moved.next_sibling;

@@ -18,14 +18,6 @@ pk_error *callgraph_adjacency(struct callgraph *graph, enum direction direction,
     return NULL;
 }
 
-static bool add_if_known(int64_t *sum, int64_t more)
-{
-    if (*sum != UNKNOWN)
-        return amount_add(sum, amount_or_zero(more));
-    *sum = more;
-    return true;
-}
-
 pk_error *callgraph_merge_arcs(struct callgraph *graph)
 {
     struct adjacency out = {0};
@@ -40,9 +32,9 @@ pk_error *callgraph_merge_arcs(struct callgraph *graph)
                 latest[arc->callee] = arc;
                 continue;
             }
-            if (!add_if_known(&twin->calls, arc->calls) || !add_if_known(&twin->outermost, arc->outermost))
+            if (!amount_add_known(&twin->calls, arc->calls) || !amount_add_known(&twin->outermost, arc->outermost))
                 return error_overflow();
-            if (!add_if_known(&twin->cost, arc->cost))
+            if (!amount_add_known(&twin->cost, arc->cost))
                 twin->cost = INT64_MAX; /* only a recursion gets here, and its cost is never used */
             twin->at_most = amount_min(amount_capped_sum(twin->at_most, arc->at_most), graph->total);
             twin->flags = (twin->flags & arc->flags) | ((twin->flags | arc->flags) & COST_ESTIMATED);

@@ -54,6 +54,15 @@ static inline int64_t amount_or_zero(int64_t amount)
     return amount == UNKNOWN ? 0 : amount;
 }
 
+/* As amount_add(), where either may be UNKNOWN. The sum is that only if both are. */
+static inline bool amount_add_known(int64_t *sum, int64_t more)
+{
+    if (more == UNKNOWN)
+        return true;
+    *sum = amount_or_zero(*sum);
+    return amount_add(sum, more);
+}
+
 /* Shares an amount out by weight, so that the shares add up to it exactly. */
 struct apportioner {
     int64_t amount, weight; /* what is left of each */

@@ -174,7 +174,7 @@ static void exported_free(struct exported_profile *profile)
     vec_free(&profile->events);
     set_free(&profile->functions);
     set_free(&profile->costs);
-    export_free_amounts(&profile->amounts);
+    amounts_free(&profile->amounts);
 }
 
 /* Valgrind's contexts are what makes inclusive costs exact in a cycle, so they are passed on; but not where functions

@@ -38,10 +38,3 @@ pk_error *export_add(amounts *table, uint32_t position, uint32_t row, int64_t am
     TRY_ALLOC(vec_extend(table, (size_t)position + 1) && vec_extend(&table->at[position], (size_t)row + 1));
     return amount_add(&table->at[position].at[row], amount) ? NULL : error_overflow();
 }
-
-void export_free_amounts(amounts *table)
-{
-    for (size_t i = 0; i < table->len; i++)
-        vec_free(&table->at[i]);
-    vec_free(table);
-}

@@ -24,4 +24,3 @@ const char *export_unit(const struct flow *flow);
 
 /* Adds to the amount of a row under a metric. */
 pk_error *export_add(amounts *table, uint32_t position, uint32_t row, int64_t amount);
-void export_free_amounts(amounts *table);

@@ -242,8 +242,8 @@ static void encoder_free(struct encoder *encoder)
         text_free(texts[i]);
     vec_free(&encoder->types);
     vec_free(&encoder->place_locations);
-    export_free_amounts(&encoder->values);
-    export_free_amounts(&encoder->counts);
+    amounts_free(&encoder->values);
+    amounts_free(&encoder->counts);
 }
 
 pk_error *export_pprof(const struct export *export)

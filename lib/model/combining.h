@@ -3,8 +3,9 @@
 
 #include "model/builder.h"
 
-/* How a metric's figures from several inputs make one. Times and counts add up; of peaks, the largest wins. */
-enum combining { COMBINE_SUM, COMBINE_LARGEST };
+/* How a metric's figures from several inputs make one. Times and counts add up; of peaks, the largest wins. These
+ * values are stored. */
+enum combining { COMBINE_SUM = 0, COMBINE_LARGEST = 1 };
 
 struct metric_combining {
     uint32_t metric, combining;

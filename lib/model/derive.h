@@ -30,8 +30,9 @@ struct derivation {
     bool follows_grouping; /* what it writes depends on --by */
 };
 
-/* A derived table is private. Every value is an integer: a time is in nanoseconds, and a name, a path or a word is the
- * id of a string, which keeps long text out of SQLite's sorter. Its first column is `run`, which is not listed. */
+/* A derived table is private. Its values are integers, unless it says otherwise: a time is in nanoseconds, and a name,
+ * a path or a word is the id of a string, which keeps long text out of SQLite's sorter. Its first column is `run`,
+ * which is not listed. */
 struct derived_table {
     const char *name, *columns;
     int since;         /* the store format that brought it; after a release, its columns never change */

@@ -102,7 +102,7 @@ bool tally_add(struct tally *sum, struct tally more)
     return amount_add(&sum->count, more.count);
 }
 
-static void amounts_free(amounts *table)
+void amounts_free(amounts *table)
 {
     for (size_t i = 0; i < table->len; i++)
         vec_free(&table->at[i]);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/content.h"
 
+/* Flags have the bits 1 to 15 of a stored column, and gaps the others. */
 enum input_flag {
     INPUT_ARCS_WITHOUT_COST = 1 << 1, /* its arcs have only calls, and a function's calls leave out self recursion */
     INPUT_UNCOUNTED = 1 << 2,         /* its arcs have no true number of calls */
@@ -107,16 +108,16 @@ struct whole {
 
 enum item_kind {
     ITEM_FUNCTION = 1,
-    ITEM_PHASE,
-    ITEM_PASS,
-    ITEM_DETAIL, /* a header, template or function in a trace */
-    ITEM_TASK,
-    ITEM_PROCESS, /* `name` is its command */
-    ITEM_RECORD,  /* `name` is its message */
-    ITEM_FRAME,
-    ITEM_SOURCES, /* a named file or directory of Kotlin */
-    ITEM_KLIB,
-    ITEM_FILE,        /* in one of the last two */
+    ITEM_PHASE = 2,
+    ITEM_PASS = 3,
+    ITEM_DETAIL = 4, /* a header, template or function in a trace */
+    ITEM_TASK = 5,
+    ITEM_PROCESS = 6, /* `name` is its command */
+    ITEM_RECORD = 7,  /* `name` is its message */
+    ITEM_FRAME = 8,
+    ITEM_SOURCES = 9, /* a named file or directory of Kotlin */
+    ITEM_KLIB = 10,
+    ITEM_FILE = 11,   /* in one of the last two */
     ITEM_REPORT = 12, /* the total of a table of timers; `name` is its title */
 };
 
@@ -134,15 +135,12 @@ enum item_flag {
     ITEM_IN_TREE = 1 << 10,     /* a pass that overlaps none but its ancestors and descendants */
     ITEM_NESTED = 1 << 11,      /* a pass of a report whose rows contain each other */
     ITEM_LEAK = 1 << 12,
-
-    /* A frame whose tool shows its file without the directory. */
-    ITEM_BY_BASE_NAME = 1 << 21,
-
-    ITEM_SEALED = 1 << 13,   /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
-    ITEM_GATEWAY = 1 << 14,  /* one that can enter the user's code from anywhere, as for a signal */
-    ITEM_STEP = 1 << 15,     /* a task that is one step of Ninja's or Make's, and stands for the file that it makes */
-    ITEM_STAGE = 1 << 27,    /* a phase from a build report or -Xreport-perf, which are coarser than a log's */
-    ITEM_BACK_END = 1 << 28, /* the stage within which the phases of a log run */
+    ITEM_SEALED = 1 << 13,  /* a frame in the runtime whose callees are the runtime's too, up to a gateway */
+    ITEM_GATEWAY = 1 << 14, /* one that can enter the user's code from anywhere, as for a signal */
+    ITEM_STEP = 1 << 15,    /* a task that is one step of Ninja's or Make's, and stands for the file that it makes */
+    ITEM_BY_BASE_NAME = 1 << 21, /* a frame whose tool shows its file without the directory */
+    ITEM_STAGE = 1 << 27,        /* a phase from a build report or -Xreport-perf, which are coarser than a log's */
+    ITEM_BACK_END = 1 << 28,     /* the stage within which the phases of a log run */
 };
 
 /* A name is not a key: two static functions can share all their strings, and then differ in `serial`. A kind of item
@@ -221,6 +219,8 @@ struct node_stack {
 
 /* Amounts for functions, arcs and lines are dense: at[metric].at[id], and zero past either end. */
 typedef VEC(amount_vec) amounts;
+
+void amounts_free(amounts *table);
 
 /* The rows of a table that has no member below. Row 0 is zero, as in a SET. */
 struct fact_rows {

@@ -37,3 +37,11 @@ static inline double query_whole(const struct query *query)
 
 /* Starts a heading with "INPUTS: ". */
 struct text *query_heading(struct query *query);
+
+/* An amount of a basis, in its unit. */
+static inline struct cell cell_in_units(int64_t amount, struct basis basis)
+{
+    return amount == UNKNOWN  ? (struct cell){0}
+           : basis.scale == 1 ? cell_integer(amount)
+                              : cell_real((double)amount / (double)basis.scale);
+}

@@ -29,7 +29,7 @@ struct refining {
     bool needs_no_rows; /* [total] alone will do, unless a filter took the others */
 };
 
-/* Match, where, gate, sort and cumulative; and the choice of columns. `*top` is how many rows to show. */
+/* Match, where, sort, gate and cumulative; and the choice of columns. `*top` is how many rows to show. */
 pk_error *refine(pk_table *table, const pk_options *options, struct refining refining, size_t *top);
 
 /* Applies --fail-if. Rows that meet it are named in the table's `tripped`; a want of data is an error. */

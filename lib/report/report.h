@@ -71,11 +71,3 @@ pk_error *page_add_trend(struct page *page, pk_profile *profile);
 
 /* Takes the comparison of two call trees, whose rows are paths, and adds it as one tree. */
 pk_error *page_add_changed_stacks(struct page *page, const pk_table *changes);
-
-/* An amount of a basis, in its unit. */
-static inline struct cell cell_in_units(int64_t amount, struct basis basis)
-{
-    return amount == UNKNOWN  ? (struct cell){0}
-           : basis.scale == 1 ? cell_integer(amount)
-                              : cell_real((double)amount / (double)basis.scale);
-}

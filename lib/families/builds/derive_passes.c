@@ -35,8 +35,8 @@ static void add_pass(struct builder *builder, pass_sums *sums, struct pass_sum p
         return;
     }
     struct pass_sum *sum = &sums->at[id];
-    builder_fits(builder, tally_add(&sum->wall, pass.wall) && add_known(&sum->user, pass.user) &&
-                              add_known(&sum->system, pass.system));
+    builder_fits(builder, tally_add(&sum->wall, pass.wall) && amount_add_known(&sum->user, pass.user) &&
+                              amount_add_known(&sum->system, pass.system));
 }
 
 static pk_error *error_added_up(void)

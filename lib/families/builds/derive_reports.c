@@ -157,7 +157,7 @@ static void add_to_ends(const struct deriving *deriving, file_sums *ends, text_i
         return;
     uint32_t found = set_add(ends, &key);
     if (builder_allocated(deriving->builder, found != 0))
-        builder_fits(deriving->builder, add_known(end_of(&ends->at[found], item, name), time));
+        builder_fits(deriving->builder, amount_add_known(end_of(&ends->at[found], item, name), time));
 }
 
 /* The two ends are the file's, whichever report tells them, and are shown beside each. */

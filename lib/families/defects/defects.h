@@ -32,15 +32,6 @@ pk_error *derive_leak_tree(const struct deriving *deriving);
 
 void defects_find_gaps(struct builder *builder);
 
-/* Adds an amount unless it is UNKNOWN, to a sum that may be; and says whether the result fits. */
-static inline bool add_known(int64_t *sum, int64_t amount)
-{
-    if (amount == UNKNOWN)
-        return true;
-    *sum = amount_or_zero(*sum);
-    return amount_add(sum, amount);
-}
-
 /* The text of a node's attribute, or 0. */
 text_id node_attribute(const struct facts *facts, uint32_t node, enum attribute_key key);
 

@@ -127,8 +127,9 @@ static pk_error *merge_row(defect_rows *merged, const struct defect_row *row)
     if (sum->node == row->node)
         return NULL;
     sum->pid = sum->pid == row->pid ? sum->pid : 0;
-    bool fits = add_known(&sum->records, row->records) && add_known(&sum->occurrences, row->occurrences) &&
-                add_known(&sum->bytes, row->bytes) && add_known(&sum->blocks, row->blocks);
+    bool fits = amount_add_known(&sum->records, row->records) &&
+                amount_add_known(&sum->occurrences, row->occurrences) && amount_add_known(&sum->bytes, row->bytes) &&
+                amount_add_known(&sum->blocks, row->blocks);
     return fits ? NULL : error_overflow();
 }
 

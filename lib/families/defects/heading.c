@@ -37,7 +37,7 @@ static bool add_record(const struct facts *facts, uint32_t node, struct findings
     findings->has_leak_row = true;
     findings->unplaced |= tool == TOOL_MEMCHECK && !records && (kind == LEAK_DEFINITE || kind == LEAK_POSSIBLE);
     return amount_add(&findings->leaks, records) &&
-           add_known(&findings->leaked[kind], facts_cost(facts, node, METRIC_BYTES).total);
+           amount_add_known(&findings->leaked[kind], facts_cost(facts, node, METRIC_BYTES).total);
 }
 
 static bool add_process(const struct facts *facts, uint32_t node, struct findings *findings)
@@ -45,9 +45,9 @@ static bool add_process(const struct facts *facts, uint32_t node, struct finding
     bool contradicts = facts->inputs.at[facts->nodes.at[node].input].gaps & GAP_CONTRADICTION;
     findings->tools |= 1U << node_tool(facts, node);
     return amount_add(&findings->unrecorded, contradicts ? process_unrecorded(facts, node) : 0) &&
-           add_known(&findings->indirect, facts_cost(facts, node, METRIC_INDIRECT).total) &&
-           add_known(&findings->allocs, facts_cost(facts, node, METRIC_ALLOCS).total) &&
-           add_known(&findings->frees, facts_cost(facts, node, METRIC_FREES).total);
+           amount_add_known(&findings->indirect, facts_cost(facts, node, METRIC_INDIRECT).total) &&
+           amount_add_known(&findings->allocs, facts_cost(facts, node, METRIC_ALLOCS).total) &&
+           amount_add_known(&findings->frees, facts_cost(facts, node, METRIC_FREES).total);
 }
 
 static pk_error *add_up(const struct facts *facts, struct findings *findings)

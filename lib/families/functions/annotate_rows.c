@@ -112,16 +112,17 @@ static void add_row(const struct query *query, const struct solved *solved, cons
     bool with_calls = query->options->files || has_name_filter(query->options);
     table_set(table, row, "file", text_cell(query, line->file));
     table_set(table, row, "line", cell_integer(line->line));
-    table_set(table, row, "self", cost_cell(query, line->self));
+    table_set(table, row, "self", cell_in_units(line->self, query->basis));
     table_set(table, row, "self_percent", percent_cell(query, line->self));
-    table_set(table, row, "callees", cost_cell(query, line->callees));
+    table_set(table, row, "callees", cell_in_units(line->callees, query->basis));
     table_set(table, row, "callees_percent", percent_cell(query, line->callees));
     table_set(table, row, "estimated", cell_integer(line->flags != 0));
     table_set(table, row, "unit", text_cell(query, query->basis.unit));
     table_set(table, row, "name", cell_text(solved_name(solved, line->node)));
     table_set(table, row, "id", cell_integer(solved->graph.nodes.at[line->node].item));
-    table_set(table, row, "rank",
-              cost_cell(query, amount_capped_sum(line->self, with_calls ? amount_or_zero(line->callees) : 0)));
+    table_set(
+        table, row, "rank",
+        cell_in_units(amount_capped_sum(line->self, with_calls ? amount_or_zero(line->callees) : 0), query->basis));
     if (count)
         table_set(table, row, "callee", cell_text(solved_name(solved, calls->callee)));
     if (count && table_find(table, span_of("called")) != NO_COLUMN)

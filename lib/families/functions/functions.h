@@ -30,7 +30,6 @@ void explain_line_estimates(const struct query *query, const char *calls); /* th
 double query_samples(const struct query *query);
 
 /* For rows that are made in C: an amount in the view's unit and as a percentage of its whole, and a text. */
-struct cell cost_cell(const struct query *query, int64_t amount);
 struct cell percent_cell(const struct query *query, int64_t amount);
 struct cell text_cell(const struct query *query, text_id text);
 

@@ -73,7 +73,7 @@ static pk_error *head_stacks(struct query *query, struct text *heading)
     const struct selection *selection = &solved.selection;
     const char *unit = query->table->unit;
     if (stacks_are_filtered(query->options)) {
-        figure_cost(heading, cell_number(cost_cell(query, selection->total)), unit);
+        figure_cost(heading, cell_number(cell_in_units(selection->total, query->basis)), unit);
         text_put(heading, " of ");
     }
     figure_amount(heading, query_whole(query), unit);
@@ -149,13 +149,6 @@ double query_samples(const struct query *query)
         if (measured.costs.at[id].metric == metric)
             samples += (double)amount_or_zero(measured.costs.at[id].samples);
     return samples;
-}
-
-struct cell cost_cell(const struct query *query, int64_t amount)
-{
-    if (amount == UNKNOWN)
-        return (struct cell){0};
-    return query->basis.scale == 1 ? cell_integer(amount) : cell_real((double)amount / (double)query->basis.scale);
 }
 
 struct cell percent_cell(const struct query *query, int64_t amount)

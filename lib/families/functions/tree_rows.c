@@ -131,8 +131,8 @@ static void fill_row(const struct tree *tree, const struct frame *frame, const s
     row->estimated = tree->is_inferred && query->options->screen;
     put(row, at->depth, cell_integer(frame->depth));
     put(row, at->name, cell_text(label->name));
-    put(row, at->self, cost_cell(query, frame->self));
-    put(row, at->inclusive, cost_cell(query, tree->knows_inclusive ? frame->total : UNKNOWN));
+    put(row, at->self, cell_in_units(frame->self, query->basis));
+    put(row, at->inclusive, cell_in_units(tree->knows_inclusive ? frame->total : UNKNOWN, query->basis));
     put(row, at->percent, percent_cell(query, tree->knows_inclusive ? frame->total : UNKNOWN));
     put(row, at->unit, text_cell(query, query->basis.unit));
     put(row, at->estimated, cell_integer(tree->is_inferred));
