@@ -3,6 +3,7 @@
 
 #include "base/c_locale.h"
 #include "profkit/export.h"
+#include "query/query.h"
 
 static const struct page_table inputs = {.key = "inputs",
                                          .view = "info",

@@ -3,6 +3,7 @@
 #include "model/stacks.h"
 #include "analysis/weighted_stacks.h"
 #include "export/flow.h"
+#include "query/query.h"
 #include "report/report.h"
 
 enum { MOST_THREADS = 12, TREE_ROOM = 250 * KILOBYTE, LIGHTEST_BRANCH = 10000 /* one part in so many */ };
