@@ -83,9 +83,9 @@ static enum status take_option(struct invocation *invocation, const struct optio
         invocation->chooser = option->name;
     invocation->prunes |= is(option, "keep");
     invocation->has_gate |= is(option, "fail-if");
-    bool chooses_label = is(option, "label") && invocation->command->run != run_import;
-    return fail_with(
-        pk_options_set(invocation->options, chooses_label ? "only-label" : option->name, value ? value : "1"));
+    pk_error *error = pk_options_set(invocation->options, option->name, value ? value : "1");
+    /* It names the run that import saves, and chooses the runs of any other command. */
+    return fail_with(error || !is(option, "label") ? error : pk_options_set(invocation->options, "only-label", value));
 }
 
 static bool is_when(const char *word)

@@ -9,8 +9,14 @@ uint32_t profile_metric(struct builder *builder, struct span name, struct span u
         .scale = scale,
     };
     uint32_t id = builder_metric(builder, wanted);
-    const struct metric *found = &builder_facts(builder)->metrics.at[id];
-    if (id && (found->unit != wanted.unit || found->scale != scale))
+    const struct facts *facts = builder_facts(builder);
+    const struct metric *found = &facts->metrics.at[id];
+    if (id && found->unit != wanted.unit)
+        builder_fail(builder, errorf(PK_ERROR_INPUT,
+                                     "it measures %.*s in %.*s and an earlier input in %s, which cannot be added up; "
+                                     "give one at a time, or record both alike",
+                                     SPAN_SHOWN(name), SPAN_SHOWN(unit), facts_text(facts, found->unit).at));
+    else if (id && found->scale != scale)
         builder_fail(builder, errorf(PK_ERROR_INPUT,
                                      "it measures %.*s in another unit than the input before it, so they cannot be "
                                      "added up; give one at a time",

@@ -93,10 +93,7 @@ TEST(of_two_builds_in_a_file_the_last_is_taken)
 
 TEST(a_task_has_the_reason_of_its_own_outcome)
 {
-    pk_table *tasks = view("tasks " FULL " $SAMPLES/gradle/cached-log.txt.gz --name=:core:compile "
-                           "--columns=outcome,reason --sort=outcome");
-    const char *alone =
-        rows(view("tasks $SAMPLES/gradle/cached-log.txt.gz --name=:core:compile --columns=outcome,reason"), NULL);
-    assert_has(alone, "FROM-CACHE|");
-    assert_rows(tasks, NULL, format("%s?|No history is available.\n", alone));
+    const char *request = "tasks " FULL " $SAMPLES/gradle/cached-log.txt.gz --columns=outcome,reason --sort=outcome";
+    assert_rows(view("%s --name=:core:compile", request), NULL, "UP-TO-DATE|?\n?|No history is available.\n");
+    assert_has(rows(view("%s --name=:db:docs", request), NULL), "FROM-CACHE|Output property 'result'");
 }

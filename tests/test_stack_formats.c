@@ -226,8 +226,8 @@ TEST(samples_without_periods_are_not_added_to_times)
 {
     put("counts", "a 7 1.000000: cpu-clock:\n\t1000 f (/a)\n\n");
     put("times", "a 7 1.000000: 1000000 cpu-clock:\n\t1000 g (/a)\n\n");
-    assert_has(refusal(PK_ERROR_INPUT, "flat counts times"), "cpu-clock in another unit");
-    assert_has(refusal(PK_ERROR_INPUT, "flat times counts"), "cpu-clock in another unit");
+    assert_has(refusal(PK_ERROR_INPUT, "flat counts times"), "cpu-clock in seconds and an earlier input in samples");
+    assert_has(refusal(PK_ERROR_INPUT, "flat times counts"), "cpu-clock in samples and an earlier input in seconds");
 }
 
 static char *reported_sample(const char *event, int milliseconds, const char *symbol)

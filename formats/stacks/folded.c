@@ -212,8 +212,6 @@ static pk_error *read_stacks(struct folded *folded)
 static pk_error *folded_read(struct reading *reading)
 {
     struct line_counts lines = count_lines(reading->peek->text);
-    if (!lines.nested && strcmp(reading->origin, reading->path) != 0)
-        return NULL; /* too weak a sign for a file that the user did not name */
     struct folded folded = {
         .reading = reading,
         .builder = reading->builder,

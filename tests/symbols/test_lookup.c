@@ -30,7 +30,9 @@ TEST(stubs_are_named_for_their_targets)
 {
     for (size_t i = 0; i < LENGTH_OF(machines); i++) {
         struct binary *binary = open_binary(format(SYMBOLS "library-%s.so", machines[i]));
-        assert_string_equal(all_frames(binary, LOOKUP_LINE), "exported\nhidden\n-\nfirst@plt\nsecond@plt\n");
+        const char *frames = all_frames(binary, LOOKUP_LINE);
+        assert_has(frames, "\nhidden library.c:4\n");
+        assert_string_equal(strstr(frames, "\n-\n"), "\n-\nfirst@plt\nsecond@plt\n");
     }
     struct binary *binary = open_binary(SYMBOLS "library-aarch64.so"); /* the addresses are llvm-objdump's */
     assert_string_equal(frames_at(binary, 0x104fc, LOOKUP_LINE), "-");
