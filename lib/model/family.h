@@ -22,10 +22,9 @@ struct requirement {
     bool picks_view;       /* the view will be the natural one */
 };
 
-/* Lists of pointers end with NULL, and those of structures with a zeroed one. Only the name, the contents and the views
- * must be given. */
+/* Lists of pointers end with NULL, and those of structures with a zeroed one. Only the contents and the views must be
+ * given. */
 struct family {
-    const char *name;
     unsigned contents;     /* of the inputs that it shows */
     unsigned details;      /* what each of its views, and its flow, needs a load to keep */
     unsigned flow_details; /* what its flow uses besides */

@@ -54,7 +54,6 @@ static const struct view power_view = {
     .name = "power", .part = PART_POWER, COLUMNS(columns), GROUPINGS(groupings), .head = head};
 
 static const struct family power_family = {
-    .name = "power",
     .contents = CONTENT_POWER,
     .fact_tables = (const struct fact_table *const[]){&rail_table, NULL},
     .derived_tables = (const struct derived_table *const[]){&energy_derived, NULL},

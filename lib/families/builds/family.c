@@ -51,7 +51,6 @@ static const struct sql_view sql_views[] = {
 static const struct view *const views[] = {&phases_view, &passes_view, &tasks_view, &build_view, NULL};
 
 const struct family builds_family = {
-    .name = "builds",
     .contents = CONTENT_BUILD,
     .flow_details = DETAIL_EVENTS | DETAIL_FILES,
     .if_absent = "no tasks, phases or passes; give a Ninja build's directory, Gradle's trace or --profile page, or the "

@@ -36,7 +36,6 @@ static const struct derivation derivations[] = {
 static const struct view *const views[] = {&memcheck_view, NULL};
 
 const struct family defects_family = {
-    .name = "defects",
     .contents = CONTENT_DEFECTS,
     .if_absent = "no output of Memcheck, Helgrind, DRD or a sanitizer; run valgrind --leak-check=full --log-file=FILE, "
                  "or build with -fsanitize=address (for the log of a clean run, pass --format sanitizer, or after "

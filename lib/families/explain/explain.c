@@ -85,7 +85,6 @@ static const struct view explain_view = {
 };
 
 const struct family explain_family = {
-    .name = "explain",
     .contents = CONTENT_PROFILE | CONTENT_BUILD,
     .if_absent = "nothing that explain has rules for; give a build's log, report or traces, or a profile of time or of "
                  "the heap",

@@ -84,7 +84,6 @@ static const struct derivation derivations[] = {
 static const struct view *const views[] = {&flat_view, &calls_view, &tree_view, &annotate_view, NULL};
 
 const struct family functions_family = {
-    .name = "functions",
     .contents = CONTENT_PROFILE,
     .details = DETAIL_NAMES,
     .if_absent = "no profile; record one with perf record -g, simpleperf or valgrind --tool=callgrind, or by running a "

@@ -40,7 +40,6 @@ static const char *choose_view(unsigned contents)
 }
 
 const struct family heap_family = {
-    .name = "heap",
     .contents = CONTENT_HEAP,
     .details = DETAIL_LINES | DETAIL_NAMES,
     .if_absent = "no heap over time; record one with valgrind --tool=massif (for DHAT's output, use flat or tree)",

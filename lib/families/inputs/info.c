@@ -110,7 +110,6 @@ static const struct view info_view = {
 };
 
 const struct family inputs_family = {
-    .name = "inputs",
     .contents = CONTENT_ANY,
     .derived_tables = (const struct derived_table *const[]){&input_total_derived, NULL},
     .derivations = (const struct derivation[]){{.parts = PART_INPUTS, .write = derive_inputs}, {0}},

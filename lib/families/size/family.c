@@ -36,7 +36,6 @@ static const char *choose_view(unsigned contents)
 }
 
 const struct family size_family = {
-    .name = "size",
     .contents = CONTENT_SIZE,
     .if_absent = "no Kotlin source or klib; give .kt files, .klib files or a directory of them",
     .derived_tables = (const struct derived_table *const[]){&code_derived, NULL},

@@ -34,7 +34,6 @@ static const struct derivation derivations[] = {{.parts = PART_TIMELINE, .write 
 static const struct view *const views[] = {&timeline_view, NULL};
 
 const struct family timelines_family = {
-    .name = "timelines",
     .contents = CONTENT_TIMELINE,
     .if_absent = "no start times of tasks; give a .ninja_log, or the trace that Gradle writes with "
                  "-Dorg.gradle.internal.operations.trace=/absolute/name",
