@@ -94,6 +94,6 @@ TEST(of_two_builds_in_a_file_the_last_is_taken)
 TEST(a_task_has_the_reason_of_its_own_outcome)
 {
     const char *request = "tasks " FULL " $SAMPLES/gradle/cached-log.txt.gz --columns=outcome,reason --sort=outcome";
-    assert_rows(view("%s --name=:core:compile", request), NULL, "UP-TO-DATE|?\n?|No history is available.\n");
+    assert_rows(view("%s --name=:core:compile", request), NULL, "|No history is available.\nUP-TO-DATE|?\n");
     assert_has(rows(view("%s --name=:db:docs", request), NULL), "FROM-CACHE|Output property 'result'");
 }
