@@ -51,7 +51,7 @@ static int64_t emit_record(struct records *records, uint32_t id, struct recorded
 static void emit_unlisted_leaks(struct builder *builder, const struct process *process, const struct recorded *sums)
 {
     for (enum leak_kind kind = LEAK_DEFINITE; kind < LEAK_KINDS; kind++) {
-        int64_t bytes = FIGURE(process, METRIC_DEFINITE + kind), blocks = process->leaked_blocks[kind];
+        int64_t bytes = FIGURE(process, METRIC_DEFINITE + (unsigned)kind), blocks = process->leaked_blocks[kind];
         if (bytes <= sums->bytes[kind])
             continue;
         struct defect rest = unlisted_leak(builder, kind, bytes - sums->bytes[kind],
@@ -68,9 +68,9 @@ static void fill_figures(struct process *process, const struct recorded *sums)
     if (FIGURE(process, METRIC_INDIRECT) == UNKNOWN && sums->indirect > sums->bytes[LEAK_INDIRECT])
         FIGURE(process, METRIC_INDIRECT) = sums->indirect;
     for (enum leak_kind kind = LEAK_DEFINITE; kind < LEAK_KINDS; kind++)
-        if (FIGURE(process, METRIC_DEFINITE + kind) == UNKNOWN &&
+        if (FIGURE(process, METRIC_DEFINITE + (unsigned)kind) == UNKNOWN &&
             (sums->blocks[kind] || FIGURE(process, METRIC_IN_USE) == 0))
-            FIGURE(process, METRIC_DEFINITE + kind) = sums->bytes[kind];
+            FIGURE(process, METRIC_DEFINITE + (unsigned)kind) = sums->bytes[kind];
     if (FIGURE(process, METRIC_CONTEXTS) != UNKNOWN)
         return;
     /* As a summary does, the XML's list includes the errors that a child has inherited. */
@@ -87,7 +87,7 @@ static void emit_leak_totals(struct builder *builder, uint32_t input, const stru
 {
     bool has_ended = process->tool == TOOL_MEMCHECK && process->listed_contexts != UNKNOWN;
     for (enum leak_kind kind = LEAK_DEFINITE; kind < LEAK_KINDS; kind++) {
-        int64_t bytes = FIGURE(process, METRIC_DEFINITE + kind);
+        int64_t bytes = FIGURE(process, METRIC_DEFINITE + (unsigned)kind);
         if (bytes != UNKNOWN ||
             (has_ended && kind != LEAK_REACHABLE && !(process->gaps & (GAP_NO_LEAK_CHECK | GAP_NO_POSSIBLE_LEAKS))))
             add_leak_total(builder, input, kind, amount_or_zero(bytes));

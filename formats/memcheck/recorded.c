@@ -48,7 +48,7 @@ void check_leak_figures(const struct reading *reading, uint32_t input, const str
     if (shows_no_leak_check(reading, process))
         builder_gap(reading->builder, input, GAP_NO_LEAK_CHECK);
     for (enum leak_kind kind = LEAK_DEFINITE; kind < LEAK_KINDS; kind++) {
-        int64_t stated = FIGURE(process, METRIC_DEFINITE + kind);
+        int64_t stated = FIGURE(process, METRIC_DEFINITE + (unsigned)kind);
         if (stated != UNKNOWN && sums->bytes[kind] > stated && !process->may_inherit)
             builder_contradiction(reading->builder, input,
                                   "%s: the records have %" PRId64 " bytes %s and their summary %" PRId64

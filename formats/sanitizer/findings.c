@@ -78,7 +78,7 @@ void findings_finish(struct findings *findings, struct builder *builder, uint32_
         builder_amount(builder, process, METRIC_ERRORS, defect->printed);
         builder_amount(builder, process, METRIC_CONTEXTS, 1);
         if (defect->leak != NOT_A_LEAK) {
-            builder_amount(builder, process, METRIC_DEFINITE + defect->leak, defect->bytes);
+            builder_amount(builder, process, METRIC_DEFINITE + (unsigned)defect->leak, defect->bytes);
             add_leak_total(builder, input, defect->leak, defect->bytes);
         }
     }
