@@ -17,6 +17,11 @@
 
 #include <cmocka.h>
 
+#ifdef assert_int_in_range /* cmocka 2 deprecates the only name that 1.1 has */
+#undef assert_in_range
+#define assert_in_range(value, least, most) assert_int_in_range((intmax_t)(value), (intmax_t)(least), (intmax_t)(most))
+#endif
+
 #define FORMATTED(position) __attribute__((format(printf, position, (position) + 1)))
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
