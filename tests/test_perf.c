@@ -81,11 +81,26 @@ TEST(generated_code_is_named_by_its_map)
 
 TEST(copied_stacks_are_unwound)
 {
-    view("flat " RECORDED "dwarf/perf.data.xz");
-    if (strstr(notes(), "libdw")) /* this build cannot, and says so */
-        skip();
+#ifndef HAVE_LIBDW
+    skip();
+#endif
     assert_case("dwarf");
     assert_lacks(notes(), "stacks are");
+}
+
+TEST(without_libdw_only_the_callers_are_lost)
+{
+#ifdef HAVE_LIBDW
+    skip();
+#endif
+    const pk_table *table = view("flat " RECORDED "dwarf/perf.data.xz --no-inline");
+    assert_has(notes(), "built without libdw");
+    assert_row(table, "name|samples", "checksum", "113");
+    assert_row(table, "name|samples", "main", "6");
+    assert_lacks(rows(table, "name"), "handle_order"); /* which only calls */
+#ifdef HAVE_LIBDWARF
+    assert_has(row(table, "name|file", "checksum"), "orders.c");
+#endif
 }
 
 TEST(a_killed_recording_gives_its_whole_samples)

@@ -6,7 +6,8 @@ foreach(source IN LISTS symbols_tests)
     target_link_libraries(${name} PRIVATE profkit_objects)
 endforeach()
 
-# The tests of Rust's names need to know which demangler was found.
+# The tests of Rust's names and of unwinding need to know which libraries were found.
 get_property(definitions SOURCE ${PROJECT_SOURCE_DIR}/lib/symbols/demangle.c DIRECTORY ${PROJECT_SOURCE_DIR}
     PROPERTY COMPILE_DEFINITIONS)
 target_compile_definitions(test_demangle PRIVATE ${definitions})
+target_compile_definitions(test_perf PRIVATE ${definitions})
