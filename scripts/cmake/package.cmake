@@ -1,7 +1,11 @@
 # The Debian package that cpack makes.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The profkit project")
-set(CPACK_PACKAGE_DESCRIPTION "profkit reads the output of gprof, Callgrind, Memcheck, Gradle and compilers' timers.
+set(CPACK_PACKAGE_DESCRIPTION "profkit says where the time went and what changed. It reads the recordings of
+perf and simpleperf, pprof and folded stacks, gmon.out, the output of
+Valgrind's tools and of the sanitizers, compilers' timers and traces, and the
+logs and reports of Ninja, Gradle and Kotlin.
+
 This package has the program, the libraries and their headers.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
