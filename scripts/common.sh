@@ -18,15 +18,20 @@ have() {
 # missing JOB...: prints the packages of packages.txt that these jobs lack, by Homebrew's names on macOS and by Debian's
 # elsewhere.
 missing() (
-    PATH=$PATH:/usr/sbin
+    modules=${PKG_CONFIG_PATH:-}
+    if [ "$(uname)" = Darwin ] && have brew; then # the kegs in which the build also looks
+        kegs=$(brew --prefix)/opt
+        for keg in sqlite zlib libarchive libxml2; do modules=${modules:+$modules:}$kegs/$keg/lib/pkgconfig; done
+    fi
     while read -r job kind name package formula; do
         case " $* " in *" $job "*) ;; *) continue ;; esac
         if [ "$(uname)" = Darwin ]; then package=$formula; fi
         case $package:$kind in
         -:*) ;;
-        *:program) have "$name" || echo "$package" ;;
+        *:program) have "$name" || [ -x "/usr/sbin/$name" ] || echo "$package" ;;
         *:file) case $(cc -print-file-name="$name" 2>/dev/null) in /*) ;; *) echo "$package" ;; esac ;;
-        *:library) pkg-config --exists "$name" 2>/dev/null || echo "$package" ;;
+        *:path) [ -e "$name" ] || echo "$package" ;;
+        *:library) env PKG_CONFIG_PATH="$modules" pkg-config --exists "$name" 2>/dev/null || echo "$package" ;;
         esac
     done <"$root/scripts/packages.txt" | sort -u | xargs
 )
@@ -60,12 +65,6 @@ need() {
 # install_required JOB...
 # shellcheck disable=SC2086 # $packages is a list
 install_required() {
-    if [ "$(uname)" = Darwin ] && have brew; then
-        kegs=$(brew --prefix)/opt
-        for keg in sqlite zlib libarchive libxml2; do
-            export PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$kegs/$keg/lib/pkgconfig"
-        done
-    fi
     packages=$(missing "$@")
     if [ -z "$packages" ]; then
         return
@@ -96,6 +95,10 @@ lock() {
 # configure DIRECTORY [CMAKE-OPTION...]: a directory that is already configured keeps its generator.
 configure() {
     CMAKE_GENERATOR=Ninja cmake -S "$root" --log-level=WARNING -B "$@"
+}
+
+project_version() {
+    sed -n 's/^project(profkit VERSION \([0-9.]*\) .*/\1/p' "$root/CMakeLists.txt"
 }
 
 cores() {

@@ -9,7 +9,7 @@ list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 add_library(test_support STATIC ${support_sources})
 add_dependencies(test_support profkit_program)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC profkit PkgConfig::CMOCKA PkgConfig::PROFKIT_NEEDED m)
+target_link_libraries(test_support PUBLIC profkit PkgConfig::CMOCKA ${PROFKIT_LIBRARIES})
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" PROGRAM="$<TARGET_FILE:profkit_program>" EMULATOR="${emulator}"
     CMAKE="${CMAKE_COMMAND}")

@@ -1,38 +1,66 @@
-# The system's libraries. PROFKIT_LIBRARIES are libprofkit's; only the program draws, with PkgConfig::GVC.
+# The libraries that profkit needs, each of which may be in a prefix of its own. This sets:
+#   PROFKIT_LIBRARIES     what libprofkit is compiled and linked with. Only the program draws, with PkgConfig::GVC.
+#   PROFKIT_STATIC_FLAGS  the same as plain flags, for what is installed. They leave out what those libraries need in
+#                         turn, which is for a link with no shared library at all: Graphviz is not packaged for that.
+#   PROFKIT_RUN_PATH      the directories of those that are not the system's, in which the dynamic loader must look.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+set(PROFKIT_LIBRARIES Threads::Threads)
+set(PROFKIT_STATIC_FLAGS)
+set(header_directories) # in the order in which the compiler searches them
+set(library_directories)
+set(dependency_prefixes) # where a library that has no file for pkg-config is looked for first
+
+# Homebrew keeps a formula that would shadow a part of macOS out of its prefix.
+if(APPLE AND NOT CMAKE_CROSSCOMPILING)
+    execute_process(COMMAND brew --prefix OUTPUT_VARIABLE homebrew OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    if(homebrew)
+        foreach(keg sqlite zlib libarchive libxml2)
+            list(APPEND CMAKE_PREFIX_PATH ${homebrew}/opt/${keg})
+        endforeach()
+    endif()
+endif()
+
+# use_module(NAME): adds what pkg_check_modules(NAME IMPORTED_TARGET ...) found.
+macro(use_module name)
+    list(APPEND PROFKIT_LIBRARIES PkgConfig::${name})
+    list(APPEND PROFKIT_STATIC_FLAGS ${${name}_LDFLAGS})
+    list(APPEND library_directories ${${name}_LIBRARY_DIRS})
+    list(APPEND dependency_prefixes ${${name}_PREFIX})
+    foreach(directory IN LISTS ${name}_INCLUDE_DIRS)
+        list(APPEND header_directories ${directory})
+        # A module that names only PREFIX/include/NAME can count on PREFIX/include too: yajl's headers include
+        # <yajl/yajl_common.h>, and those of libelf 0.8 <libelf/libelf.h>.
+        if(directory MATCHES "^(.*/include)/[^/]+/?$")
+            set_property(TARGET PkgConfig::${name} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${CMAKE_MATCH_1})
+            list(APPEND header_directories ${CMAKE_MATCH_1})
+        endif()
+    endforeach()
+endmacro()
+
+# use_library(FILE): adds a library that find_library() found.
+macro(use_library file)
+    list(APPEND PROFKIT_LIBRARIES ${file})
+    list(APPEND PROFKIT_STATIC_FLAGS ${file})
+    if(NOT "${file}" MATCHES "\\.(a|tbd)$")
+        get_filename_component(directory ${file} DIRECTORY)
+        list(APPEND library_directories ${directory})
+    endif()
+endmacro()
 
 # One at a time: asked for together, each is looked for in the others' directories too, where an older one may be.
-add_library(PkgConfig::PROFKIT_NEEDED INTERFACE IMPORTED)
-set(needed_static_flags)
-set(needed_headers sqlite3.h cgraph.h gelf.h zlib.h zstd.h archive.h libxml/parser.h yajl/yajl_parse.h)
-set(needed_modules sqlite3>=3.35 libcgraph libelf zlib libzstd libarchive libxml-2.0 yajl)
-set(header_directories)
-foreach(module header IN ZIP_LISTS needed_modules needed_headers)
+foreach(module sqlite3>=3.35 libcgraph libelf zlib libzstd libarchive libxml-2.0 yajl)
     string(REGEX MATCH "^[a-z]+" name ${module})
     pkg_check_modules(PROFKIT_${name} REQUIRED IMPORTED_TARGET ${module})
-    target_link_libraries(PkgConfig::PROFKIT_NEEDED INTERFACE PkgConfig::PROFKIT_${name})
-    list(APPEND needed_static_flags ${PROFKIT_${name}_LDFLAGS})
-
-    # A file for pkg-config may name the directory below the one that its header is included from, as yajl's does.
-    foreach(directory IN LISTS PROFKIT_${name}_INCLUDE_DIRS)
-        get_filename_component(above ${directory} DIRECTORY)
-        if(NOT EXISTS ${directory}/${header} AND EXISTS ${above}/${header})
-            target_include_directories(PkgConfig::PROFKIT_NEEDED INTERFACE ${above})
-            list(APPEND header_directories ${above})
-        endif()
-        list(APPEND header_directories ${directory})
-    endforeach()
+    use_module(PROFKIT_${name})
 endforeach()
-pkg_check_modules(GVC REQUIRED IMPORTED_TARGET libgvc)
-if(PROFKIT_LIBDW)
-    pkg_check_modules(LIBDW IMPORTED_TARGET libdw)
-endif()
+pkg_check_modules(GVC REQUIRED IMPORTED_TARGET libgvc) # which is installed with libcgraph
+include(${CMAKE_CURRENT_LIST_DIR}/optional_dependencies.cmake)
 
 # An iconv.h among those headers shadows the system's, and then its own library must be linked.
 foreach(directory IN LISTS header_directories)
     if(EXISTS ${directory}/iconv.h AND NOT directory IN_LIST CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES)
-        find_library(Iconv_LIBRARY iconv PATHS ${directory}/../lib NO_DEFAULT_PATH)
+        find_library(Iconv_LIBRARY iconv PATHS ${directory}/../lib ${directory}/../lib64 NO_DEFAULT_PATH)
         if(Iconv_LIBRARY)
             set(Iconv_INCLUDE_DIR ${directory} CACHE PATH "The directory of iconv.h")
             break()
@@ -40,49 +68,19 @@ foreach(directory IN LISTS header_directories)
     endif()
 endforeach()
 find_package(Iconv REQUIRED)
-
-# The libraries that lib/symbols can do without. Each that is found becomes a definition for the files there.
-set(runtime_libraries -lm)
-list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
-list(APPEND runtime_libraries ${dl_flags})
-file(GLOB symbols_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/symbols/*.c)
-
-if(PROFKIT_LIBDW AND LIBDW_FOUND)
-    set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_DEFINITIONS HAVE_LIBDW)
-else()
-    # Debian's libdwarf has no file for pkg-config.
-    pkg_check_modules(LIBDWARF QUIET libdwarf)
-    find_path(PROFKIT_LIBDWARF_HEADERS libdwarf.h HINTS ${LIBDWARF_INCLUDE_DIRS} PATH_SUFFIXES libdwarf-2 libdwarf)
-    find_library(PROFKIT_LIBDWARF_LIBRARY dwarf HINTS ${LIBDWARF_LIBRARY_DIRS})
-    if(PROFKIT_LIBDWARF_HEADERS AND PROFKIT_LIBDWARF_LIBRARY)
-        set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_DEFINITIONS HAVE_LIBDWARF)
-        set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_OPTIONS -isystem ${PROFKIT_LIBDWARF_HEADERS})
-        list(PREPEND runtime_libraries ${PROFKIT_LIBDWARF_LIBRARY})
-    else()
-        message(WARNING "Neither libdw nor libdwarf is installed, so binaries will give no lines or inlined frames")
-    endif()
-endif()
-
-# Without libiberty, the C++ runtime has the demangler.
-find_file(PROFKIT_LIBIBERTY_HEADER libiberty/demangle.h)
-find_library(PROFKIT_LIBIBERTY_LIBRARY iberty)
-if(PROFKIT_LIBIBERTY AND PROFKIT_LIBIBERTY_HEADER AND PROFKIT_LIBIBERTY_LIBRARY)
-    set_property(SOURCE ${symbols_sources} APPEND PROPERTY COMPILE_DEFINITIONS HAVE_LIBIBERTY)
-    list(PREPEND runtime_libraries ${PROFKIT_LIBIBERTY_LIBRARY})
-elseif(APPLE)
-    list(APPEND runtime_libraries -lc++)
-else()
-    list(APPEND runtime_libraries -lstdc++)
-endif()
-
-# PROFKIT_STATIC_FLAGS say the same as PROFKIT_LIBRARIES, for what is installed. They leave out what those libraries need
-# in turn, which is for a link with no shared library at all: Graphviz is not packaged for that.
-set(PROFKIT_LIBRARIES PkgConfig::PROFKIT_NEEDED Threads::Threads Iconv::Iconv ${runtime_libraries})
-set(PROFKIT_STATIC_FLAGS ${needed_static_flags} -pthread ${runtime_libraries})
 if(NOT Iconv_IS_BUILT_IN)
-    list(APPEND PROFKIT_STATIC_FLAGS -liconv)
+    list(APPEND PROFKIT_LIBRARIES Iconv::Iconv)
+    use_library(${Iconv_LIBRARY})
 endif()
-if(PROFKIT_LIBDW AND LIBDW_FOUND)
-    list(APPEND PROFKIT_LIBRARIES PkgConfig::LIBDW)
-    list(PREPEND PROFKIT_STATIC_FLAGS ${LIBDW_LDFLAGS})
-endif()
+
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
+list(APPEND PROFKIT_LIBRARIES -lm ${dl_flags})
+list(APPEND PROFKIT_STATIC_FLAGS -pthread -lm ${dl_flags})
+
+set(PROFKIT_RUN_PATH)
+foreach(directory IN LISTS library_directories)
+    if(NOT directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES AND NOT directory IN_LIST PROFKIT_RUN_PATH)
+        list(APPEND PROFKIT_RUN_PATH ${directory})
+        list(APPEND PROFKIT_STATIC_FLAGS -Wl,-rpath,${directory})
+    endif()
+endforeach()

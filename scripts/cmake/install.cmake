@@ -3,6 +3,8 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(staged ${PROJECT_BINARY_DIR}/installed)
 
+# INSTALL_RPATH_USE_LINK_PATH would leave out a prefix that is inside the checkout, as a conda environment often is.
+set_property(TARGET profkit profkit_program APPEND PROPERTY INSTALL_RPATH ${PROFKIT_RUN_PATH})
 install(TARGETS profkit_program)
 install(TARGETS profkit profkit_static EXPORT profkit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/profkit TYPE INCLUDE)
@@ -15,6 +17,10 @@ install(FILES ${staged}/profkit-config-version.cmake DESTINATION ${package_direc
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(JOIN PROFKIT_STATIC_FLAGS " " static_flags)
+set(run_path)
+if(APPLE) # a program knows the library as @rpath/libprofkit.1.dylib, wherever it is
+    set(run_path " -Wl,-rpath,\${libdir}")
+endif()
 configure_file(scripts/cmake/profkit.pc.in ${staged}/profkit.pc @ONLY)
 install(FILES ${staged}/profkit.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
