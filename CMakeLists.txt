@@ -18,6 +18,8 @@ add_compile_options(-Wall -Wextra -Wconversion)
 if(CMAKE_C_COMPILER_ID MATCHES Clang) # an unnamed enum is how C names an integer, also one that a double is compared with
     add_compile_options(-Wno-enum-float-conversion)
 endif()
+# On arm64, compilers would fuse a multiplication with an addition, and a result would round differently than on x86.
+add_compile_options(-ffp-contract=off)
 add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 
 # The library. Each embedded file becomes a C string named after it, such as page_html.
