@@ -60,8 +60,10 @@ include(${CMAKE_CURRENT_LIST_DIR}/optional_dependencies.cmake)
 # An iconv.h among those headers shadows the system's, and then its own library must be linked.
 foreach(directory IN LISTS header_directories)
     if(EXISTS ${directory}/iconv.h AND NOT directory IN_LIST CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES)
-        find_library(Iconv_LIBRARY iconv PATHS ${directory}/../lib ${directory}/../lib64 NO_DEFAULT_PATH)
-        if(Iconv_LIBRARY)
+        # Not into Iconv_LIBRARY: once that is defined, even as not found, FindIconv no longer tries the C library.
+        find_library(PROFKIT_ICONV iconv PATHS ${directory}/../lib ${directory}/../lib64 NO_DEFAULT_PATH)
+        if(PROFKIT_ICONV)
+            set(Iconv_LIBRARY ${PROFKIT_ICONV} CACHE FILEPATH "The library of that iconv.h")
             set(Iconv_INCLUDE_DIR ${directory} CACHE PATH "The directory of iconv.h")
             break()
         endif()
