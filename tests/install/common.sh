@@ -24,6 +24,15 @@ expect_gate() {
     expect Linker cat tripped.txt
 }
 
+# expect_reading PROFKIT: it reads copies of a perf.data and of a Ninja build directory.
+expect_reading() {
+    cp -R "$root/samples/perf" "$root/samples/ninja" .
+    expect 'Photo::decode(unsigned int),0.095,' "$1" flat perf/perf.data --csv
+    expect 'weight,0.046,' "$1" flat perf/perf.data --csv # inlined, so it is only in the DWARF
+    expect 'text/wrap.c.o,0,3187,' "$1" timeline ninja --csv
+    expect 'ExecuteCompiler' "$1" ninja
+}
+
 build_all() {
     configure "$root/build"
     cmake --build "$root/build" --parallel "$(cores)"
