@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(profkit VERSION 1.0.0 LANGUAGES C DESCRIPTION "Tables, graphs and comparisons from profiles and build reports")
+project(profkit VERSION 1.1.0 LANGUAGES C DESCRIPTION "Tables, graphs and comparisons from profiles and build reports")
 
 option(PROFKIT_TESTS "Build the tests, if cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
 option(PROFKIT_INSTALL "Make the rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
