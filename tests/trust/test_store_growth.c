@@ -246,14 +246,18 @@ TEST(no_two_families_store_under_one_part_or_table)
             assert_string_not_equal(schema.tables.at[i].name, schema.tables.at[j].name);
 }
 
-/* A table of format 1 keeps its columns, since the older release writes its rows by position. */
-TEST(the_tables_of_format_1_are_as_that_release_made_them)
+/* A released table keeps its columns, since its release writes rows by position and reads them by name. */
+TEST(released_tables_are_as_their_release_made_them)
 {
     static const char columns_of_tables[] = "SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c "
                                             "WHERE m.type = 'table' ORDER BY 1, cid";
+    static const char *const stores[] = {"store-1.db", "store-2.db.gz"};
     need_tools("sqlite3");
     import(APP);
-    output("cp $DATA/store-1.db old.db && sqlite3 old.db \"%s\" >old && sqlite3 profkit.db \"%s\" >new",
-           columns_of_tables, columns_of_tables);
-    assert_string_equal(output("awk -F'|' 'NR == FNR { known[$1]; next } $1 in known' old new"), slurp("old", NULL));
+    output("sqlite3 profkit.db \"%s\" >new", columns_of_tables);
+    for (size_t i = 0; i < LENGTH_OF(stores); i++) {
+        output("gzip -dcf $DATA/%s >old.db && sqlite3 old.db \"%s\" >old", stores[i], columns_of_tables);
+        assert_string_equal(output("awk -F'|' 'NR == FNR { known[$1]; next } $1 in known' old new"),
+                            slurp("old", NULL));
+    }
 }
