@@ -81,7 +81,9 @@ list(APPEND PROFKIT_STATIC_FLAGS -pthread -lm ${dl_flags})
 
 set(PROFKIT_RUN_PATH)
 foreach(directory IN LISTS library_directories)
-    if(NOT directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES AND NOT directory IN_LIST PROFKIT_RUN_PATH)
+    if(directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES) # if named, it could come before a prefix and shadow that
+        list(REMOVE_ITEM PROFKIT_STATIC_FLAGS -L${directory})
+    elseif(NOT directory IN_LIST PROFKIT_RUN_PATH)
         list(APPEND PROFKIT_RUN_PATH ${directory})
         list(APPEND PROFKIT_STATIC_FLAGS -Wl,-rpath,${directory})
     endif()
