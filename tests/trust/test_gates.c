@@ -65,6 +65,7 @@ static pk_error *ask_gate(struct trial *trial, pk_profile *baseline, const char 
     TRY(load_by(trial, options, NULL, &profile));
     if (trial->route == STORED || trial->gate == ON_HISTORY) {
         TRY(pk_options_set(options, "label", label));
+        TRY(pk_options_set(options, "only-label", label));
         TRY(pk_store_save(profile, options, NULL));
         profile_release(&profile);
         TRY(trial->gate == ON_VIEW || trial->gate == ON_DIFF ? load_by(trial, options, label, &profile) : NULL);
