@@ -91,7 +91,7 @@ TEST(own_lines_that_were_inlined_into_hidden_code_stay)
 TEST(a_nameless_stub_is_hidden_with_the_library_that_it_leads_to)
 {
     assert_rows(view("annotate " WORDS "callgrind.out --hide-object=libc --name=Index::add --where='line = 61' "
-                                       "--context=0 --columns=callees,estimated"),
+                     "--context=0 --columns=callees,estimated"),
                 NULL, "0|0\n");
 }
 
