@@ -52,7 +52,7 @@ try_optional() {
     say "installing with apt (through sudo, unless you are root), for the names of Rust and of clang 18: $packages"
     apt_get update || :
     for package in $packages; do
-        apt_get install --no-install-recommends "$package" || say "warning: going on without $package"
+        apt_get install --no-install-recommends --no-remove "$package" || say "warning: going on without $package"
     done
 }
 

@@ -1,6 +1,8 @@
 #include "frames.h"
 #include "symbols/demangle.h"
 
+#include <dlfcn.h>
+
 static char *plain(const char *name)
 {
     AUTO(text_free) struct text scratch = {0};
@@ -19,8 +21,21 @@ TEST(only_mangled_names_change)
         assert_string_equal(plain(others[i]), others[i]);
 }
 
+/* The system's libc++abi is optional, and may be older than the name. */
+static bool libcxxabi_reads(const char *name)
+{
+    void *library = dlopen("libc++abi.so.1", RTLD_LAZY | RTLD_LOCAL);
+    char *(*function)(const char *, char *, size_t *, int *) = library ? dlsym(library, "__cxa_demangle") : NULL;
+    int status = -1;
+    if (function)
+        free(function(name, NULL, NULL, &status));
+    return status == 0;
+}
+
 TEST(names_of_clang_18_are_read)
 {
+    if (!libcxxabi_reads("_Z6thriceITk5SmalliET_S0_"))
+        skip();
     assert_string_equal(plain("_Z6thriceITk5SmalliET_S0_"), "int thrice<int>(int)");
     assert_string_equal(plain("_Z5twiceIiTnNSt9enable_ifIXsr3std11is_integralIT_EE5valueEiE4typeELi0EES1_S1_"),
                         "int twice<int, 0>(int)");
