@@ -51,6 +51,14 @@ string(REGEX MATCH "^[0-9]+" graphviz_major "${GVC_VERSION}")
 target_compile_definitions(profkit_program PRIVATE GRAPHVIZ_MAJOR=${graphviz_major})
 target_link_libraries(profkit_program PRIVATE profkit_static PkgConfig::GVC)
 
+# Where the scripts unpack a libc++abi that they cannot install. To the program's BUILD_RPATH, CMake would add an empty
+# entry, which makes the loader search the working directory.
+set(PROFKIT_UNPACKED optional/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+if(IS_DIRECTORY ${PROJECT_BINARY_DIR}/${PROFKIT_UNPACKED})
+    set_target_properties(profkit_program PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+    set_property(TARGET profkit_program APPEND PROPERTY INSTALL_RPATH $ORIGIN/${PROFKIT_UNPACKED})
+endif()
+
 if(PROFKIT_INSTALL)
     include(scripts/cmake/install.cmake)
     include(scripts/cmake/package.cmake)

@@ -44,7 +44,15 @@ apt_get() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300 "$@"
 }
 
-# Installs the optional packages that apt has. It tries once for each checkout.
+# unpack PACKAGE DIRECTORY: downloads a Debian package into the directory and unpacks it there, without installing it.
+unpack() (
+    mkdir -p "$2" && cd "$2" || exit
+    apt-get -q download "$1" || { apt_get update && apt-get -q download "$1"; } || exit
+    dpkg-deb --extract "$1"_*.deb .
+)
+
+# Installs the optional packages that apt has. It tries once for each checkout. Debian holds only one version of libc++abi
+# at a time, so a package that would replace another is unpacked in build/optional, where the build in build/ finds it.
 try_optional() {
     packages=$(missing optional)
     if [ -z "$packages" ] || [ -e "$root/build/optional.tried" ] || ! have apt-get; then return; fi
@@ -52,7 +60,8 @@ try_optional() {
     say "installing with apt (through sudo, unless you are root), for the names of Rust and of clang 18: $packages"
     apt_get update || :
     for package in $packages; do
-        apt_get install --no-install-recommends --no-remove "$package" || say "warning: going on without $package"
+        apt_get install --no-install-recommends --no-remove "$package" || unpack "$package" "$root/build/optional" ||
+            say "warning: going on without $package"
     done
 }
 

@@ -11,3 +11,4 @@ get_property(definitions SOURCE ${PROJECT_SOURCE_DIR}/lib/symbols/demangle.c DIR
     PROPERTY COMPILE_DEFINITIONS)
 target_compile_definitions(test_demangle PRIVATE ${definitions})
 target_compile_definitions(test_perf PRIVATE ${definitions})
+set_property(TARGET test_demangle APPEND PROPERTY BUILD_RPATH ${PROJECT_BINARY_DIR}/${PROFKIT_UNPACKED})
