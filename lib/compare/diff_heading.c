@@ -35,7 +35,7 @@ static pk_error *check_files(const struct pairing *pairing, const char **undecid
         const char *lack = table_printf(pairing->table, "the %s side lacks %s of the other's %s inputs",
                                         side_name(side), count_text((int64_t)missing).at, count_text((int64_t)of).at)
                                .text;
-        text_printf(&pairing->table->heading, "unlike sides: %s\n", lack);
+        text_printf(&pairing->table->heading, "unlike sides: %s%c", lack, HEADING_BREAK);
         note(pairing->options, "%s, so the totals are not of the same work; compare two whole runs or builds", lack);
         if (side == NEW && !pairing->options->force)
             *undecided =
@@ -53,7 +53,7 @@ static void report_mixture(const struct pairing *pairing, const char **undecided
                                        strings_get(&side->texts, side->works.at[0].path).at,
                                        strings_get(&side->texts, side->works.at[1].path).at)
                               .text;
-    text_printf(&pairing->table->heading, "unlike runs: %s, and are taken for repetitions\n", mixture);
+    text_printf(&pairing->table->heading, "unlike runs: %s, and are taken for repetitions%c", mixture, HEADING_BREAK);
     *undecided =
         table_printf(pairing->table,
                      "%s, and cannot be added up to what the other side did; choose like runs, as with --tag or "
@@ -71,8 +71,8 @@ static pk_error *check_commands(const struct pairing *pairing)
     if (shared || pairing->view->comparison.subjects == SUBJECT_ITSELF || repetitions_subjects(old) != 1 ||
         repetitions_subjects(new) != 1)
         return NULL;
-    text_printf(&pairing->table->heading, "unlike sides: the old one is of '%.*s' and the new one of '%.*s'\n",
-                SPAN_SHOWN(repetitions_first_subject(old)), SPAN_SHOWN(repetitions_first_subject(new)));
+    text_printf(&pairing->table->heading, "unlike sides: the old one is of '%.*s' and the new one of '%.*s'%c",
+                SPAN_SHOWN(repetitions_first_subject(old)), SPAN_SHOWN(repetitions_first_subject(new)), HEADING_BREAK);
     note(pairing->options,
          "the sides ran different commands or files, so a change may be in the work that they were given");
     return NULL;
@@ -102,7 +102,7 @@ static void check_tasks(const struct pairing *pairing, const char **undecided)
     add_task_count(pairing, OLD);
     text_put(heading, " ran in the old build and ");
     add_task_count(pairing, NEW);
-    text_put(heading, " in the new\n");
+    text_printf(heading, " in the new%c", HEADING_BREAK);
     if (is_unlike && !table_find_gap(pairing->table, GAP_FAILED))
         note(pairing->options,
              "the %s side ran fewer tasks, so it is likely an incremental or cached build beside a fuller one; "
@@ -189,7 +189,9 @@ static void add_other_totals(const struct pairing *pairing)
         const struct pair *total = &pairing->totals.at[best];
         struct change change = change_of(pairing, total);
         struct text *heading = &pairing->table->heading;
-        text_printf(heading, "%s%s ", told ? ", " : "\nchanged: ", strings_get(&pairing->texts, total->name).at);
+        if (!told)
+            text_char(heading, HEADING_BREAK);
+        text_printf(heading, "%s%s ", told ? ", " : "changed: ", strings_get(&pairing->texts, total->name).at);
         figure_cost(heading, change.old, strings_get(&pairing->texts, total->unit).at);
         text_put(heading, " -> ");
         figure_cost(heading, change.new, strings_get(&pairing->texts, total->unit).at);

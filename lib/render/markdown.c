@@ -20,11 +20,11 @@ static void add_escaped(struct text *out, struct span text)
     }
 }
 
-static void add_paragraphs(struct text *out, struct text *scratch, struct span lines)
+static void add_paragraphs(struct text *out, struct text *scratch, struct span lines, char line_end)
 {
     while (lines.len) {
         scratch->len = 0;
-        text_printable(scratch, span_until(&lines, '\n'));
+        text_printable(scratch, span_until(&lines, line_end));
         add_escaped(out, text_span(scratch));
         text_put(out, "\n\n");
     }
@@ -79,12 +79,12 @@ void render_markdown(const pk_table *table, const pk_options *options, struct si
     AUTO(text_free) struct text scratch = {0};
     struct text *out = &sink->out;
     bool has_header = false;
-    add_paragraphs(out, &scratch, text_span(&table->heading));
+    add_paragraphs(out, &scratch, text_span(&table->heading), HEADING_BREAK);
     for (size_t i = 0; i < table->rows.len && sink_drain(sink); i++) {
         const struct row *row = table->rows.at[i];
         if (row->role == ROW_SECTION) {
             text_put(out, has_header ? "\n" : "");
-            add_paragraphs(out, &scratch, cell_span(row->cells[table->shown.at[table->shown.len - 1]]));
+            add_paragraphs(out, &scratch, cell_span(row->cells[table->shown.at[table->shown.len - 1]]), HEADING_BREAK);
             has_header = false;
             continue;
         }
@@ -96,6 +96,6 @@ void render_markdown(const pk_table *table, const pk_options *options, struct si
     if (!table->rows.len)
         add_header(out, &scratch, table);
     text_put(out, table->footer.len ? "\n" : "");
-    add_paragraphs(out, &scratch, text_span(&table->footer));
+    add_paragraphs(out, &scratch, text_span(&table->footer), '\n');
     out->failed |= scratch.failed;
 }

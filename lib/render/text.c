@@ -260,11 +260,11 @@ static void add_line(struct layout *layout, const struct row *row)
     text_char(out, '\n');
 }
 
-static void add_prose(struct layout *layout, struct span lines, const char *code)
+static void add_prose(struct layout *layout, struct span lines, char line_end, const char *code)
 {
     while (lines.len) {
         layout->cell.len = 0;
-        text_printable(&layout->cell, span_until(&lines, '\n'));
+        text_printable(&layout->cell, span_until(&lines, line_end));
         struct span rest = text_span(&layout->cell);
         do {
             style(layout, code);
@@ -284,7 +284,7 @@ static void add_rows(struct layout *layout, struct sink *sink)
         if (row->role == ROW_GAP || (row->role == ROW_SECTION && i) || (!i && table->heading.len))
             text_char(layout->out, '\n');
         if (row->role == ROW_SECTION) {
-            add_prose(layout, cell_span(row->cells[table->shown.at[table->shown.len - 1]]), BOLD);
+            add_prose(layout, cell_span(row->cells[table->shown.at[table->shown.len - 1]]), HEADING_BREAK, BOLD);
             has_header = false;
         } else if (row->role != ROW_GAP) {
             if (!has_header)
@@ -302,11 +302,11 @@ void render_text(const pk_table *table, const pk_options *options, struct sink *
         .table = table, .options = options, .out = &sink->out, .widths = arena_array(&arena, table->shown.len, size_t)};
     if (layout.widths) {
         measure(&layout);
-        add_prose(&layout, text_span(&table->heading), BOLD);
+        add_prose(&layout, text_span(&table->heading), HEADING_BREAK, BOLD);
         text_put(layout.out, table->chart.len ? "\n" : "");
         text_add(layout.out, text_span(&table->chart));
         add_rows(&layout, sink);
-        add_prose(&layout, text_span(&table->footer), DIM);
+        add_prose(&layout, text_span(&table->footer), '\n', DIM);
     }
     sink->out.failed |= arena.failed || layout.cell.failed || layout.shortened.failed;
     text_free(&layout.cell);

@@ -150,6 +150,17 @@ static void put_member(struct text *out, const char *name, struct span value)
     json_string(out, value, true);
 }
 
+static void put_heading(struct text *out, const pk_table *table)
+{
+    AUTO(text_free) struct text lines = {0};
+    for (struct span rest = text_span(&table->heading); rest.len;) {
+        text_separate(&lines, "\n");
+        text_printable(&lines, span_until(&rest, HEADING_BREAK));
+    }
+    put_member(out, "heading", text_span(&lines));
+    out->failed |= lines.failed;
+}
+
 /* Leaves the table's object open. */
 static void start_table(struct page *page, const char *key)
 {
@@ -187,7 +198,7 @@ pk_error *page_add(struct page *page, const struct page_table *described, const 
     TRY_ALLOC(!packer.rows.failed);
     start_table(page, described->key);
     put_member(out, "view", span_of(described->view ? described->view : ""));
-    put_member(out, "heading", text_span(&table->heading));
+    put_heading(out, table);
     put_member(out, "footer", text_span(&table->footer));
     put_member(out, "unit", span_of(table->unit ? table->unit : ""));
     text_put(out, ",\"whole\":");

@@ -88,8 +88,10 @@ struct pk_table {
     id_vec shown; /* positions in `columns` */
     row_vec rows;
     const char *unit;
-    bool is_screen; /* its columns go by their labels */
-    struct text heading, footer, tripped;
+    bool is_screen;      /* its columns go by their labels */
+    struct text heading; /* lines, between which stands HEADING_BREAK */
+    struct text footer;  /* lines of printable text */
+    struct text tripped;
     struct text chart; /* lines that a terminal shows as they are, under the heading */
     VEC(struct table_input) inputs;
     VEC(struct table_gap) account;
@@ -99,6 +101,9 @@ struct pk_table {
 };
 
 #define NO_COLUMN SIZE_MAX
+
+/* A line feed cannot end a heading's line, since the commands, paths and units that it quotes may hold one. */
+#define HEADING_BREAK '\0'
 
 pk_error *table_new(pk_table **table);
 void table_release(pk_table **table);

@@ -17,6 +17,7 @@ enum syntax { LINES, FOLDED, XML, JSON };
 /* Each '@' stands for the name. */
 static const struct {
     enum syntax syntax;
+    bool in_no_tree; /* so no graph or export has its names */
     const char *text;
 } inputs[] = {
     {.text = "creator: @\ncmd: @\nevents: @\nob=@\nfl=@\nfn=@\n1 5\ncfn=g@\ncalls=1 1\n1 2\nfn=g@\n2 2\n"},
@@ -27,18 +28,47 @@ static const struct {
              "==1==    at 0x1: @ (@:1)\n==1== \n==1== 8 bytes in 1 blocks are definitely lost in loss record 1 of 1\n"
              "==1==    at 0x1: malloc (in /@)\n==1==    by 0x2: g@ (@:2)\n==1== \n"},
     {.syntax = XML,
+     .in_no_tree = true,
      .text = "<?xml version=\"1.0\"?>\n<valgrindoutput><protocolversion>4</protocolversion>"
              "<protocoltool>memcheck</protocoltool><pid>1</pid><args><argv><exe>@</exe></argv></args>"
              "<error><unique>0x0</unique><kind>InvalidRead</kind><what>@</what><stack><frame><ip>0x1</ip><obj>@</obj>"
              "<fn>@</fn><dir>/@</dir><file>@</file><line>1</line></frame></stack><auxwhat>@</auxwhat></error>"
              "<status><state>FINISHED</state></status></valgrindoutput>\n"},
     {.syntax = JSON,
+     .in_no_tree = true,
      .text = "{\"traceEvents\":[{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":0,\"dur\":9000,\"name\":\"ExecuteCompiler\"},"
              "{\"pid\":1,\"tid\":2,\"ph\":\"X\",\"ts\":0,\"dur\":9000,\"name\":\"Total ExecuteCompiler\"},"
              "{\"pid\":1,\"tid\":3,\"ph\":\"X\",\"ts\":0,\"dur\":5000,\"name\":\"Total @\"},"
              "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":1,\"dur\":5000,\"name\":\"@\",\"args\":{\"detail\":\"@\"}},"
              "{\"pid\":1,\"tid\":1,\"ph\":\"X\",\"ts\":6000,\"dur\":2000,\"name\":\"Source\",\"args\":{\"detail\":\"@"
              "\"}}]}"},
+    {.in_no_tree = true,
+     .text = "==1==ERROR: AddressSanitizer: SEGV on unknown address 0x10 (pc 0x1 bp 0x2 sp 0x3 T0)\n"
+             "    #0 0x1 in @ /@:2\n    #1 0x2 in main (/@+0x2)\n\nSUMMARY: AddressSanitizer: SEGV /@:2 in @\n"},
+    {.text = "desc: @\ncmd: @\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=1\nmem_heap_B=8\n"
+             "mem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\nn1: 8 (heap allocation functions) malloc\n"
+             " n1: 8 0x1: @ (@:1)\n  n0: 8 0x2: g@ (in /@)\n"},
+    {.syntax = JSON,
+     .text = "{\"dhatFileVersion\":2,\"mode\":\"copy\",\"verb\":\"Copied\",\"bklt\":false,\"bkacc\":false,"
+             "\"tu\":\"instrs\",\"Mtu\":\"Minstr\",\"cmd\":\"@\",\"pid\":1,\"te\":9,"
+             "\"pps\":[{\"tb\":8,\"tbk\":1,\"fs\":[1,2]}],\"ftbl\":[\"[root]\",\"0x1: @ (@:1)\",\"0x2: g@ (in /@)\"]}"},
+    {.text = "# ninja log v7\n0\t700\t1798318865699494818\t@\t1\n700\t900\t1798318866399494818\t@/g.@\t2\n"},
+    {.syntax = JSON,
+     .text =
+         "{\"displayName\":\"Run build\",\"id\":1,\"startTime\":1000}\n"
+         "{\"displayName\":\"Task :@:@\",\"details\":{\"buildPath\":\":\",\"taskPath\":\":@:@\"},\"detailsClassName\":"
+         "\"org.gradle.api.internal.tasks.execution.ExecuteTaskBuildOperationDetails\",\"id\":2,\"parentId\":1,"
+         "\"startTime\":1100}\n{\"id\":2,\"result\":{\"upToDateMessages\":[\"@\"]},\"resultClassName\":"
+         "\"org.gradle.api.internal.tasks.execution.ExecuteTaskBuildOperationResult\",\"endTime\":1400}\n"
+         "{\"id\":1,\"endTime\":1500}\n"},
+    {.syntax = XML,
+     .text = "<!DOCTYPE html>\n<html><head><title>Profile report</title></head><body><h1>Profile report</h1>\n"
+             "<p>Profiled build: @</p><h2>Summary</h2><table><tr><td>Total Build Time</td><td>2.0s</td></tr></table>\n"
+             "<h2>Task Execution</h2><table><tr><td>:@</td><td>1.0s</td><td>(total)</td></tr>\n"
+             "<tr><td class=\"indentPath\">:@:@</td><td>1.0s</td><td>@</td></tr></table></body></html>\n"},
+    {.text = "Gradle start parameters:\n  tasks = [@]\n\nTime metrics:\n  Total Gradle task time: 2.00 s\n\n"
+             "Task ':@:@' finished in 2.00 s\nTime metrics:\n  Total Gradle task time: 2.00 s\n  @: 1.00 s\n"
+             "Build attributes:\n  REBUILD_REASON: @\n"},
 };
 
 /* XML and JSON can put line ends in a name too, and the others can put bytes there that are not UTF-8. */
@@ -92,10 +122,12 @@ static void expect_same_structure(const pk_table *plain, const pk_table *hostile
     const char *csv = render(hostile, "csv", ""), *plain_csv = render(plain, "csv", "");
     if (strcmp(csv_structure(csv), csv_structure(plain_csv)) != 0)
         fail_msg("%s\nhas other cells than\n%s", csv, plain_csv);
-    const char *text = render(hostile, "text", ""), *markdown = render(hostile, "markdown", "");
+    const char *text = render(hostile, "text", ""), *plain_text = render(plain, "text", "");
+    const char *markdown = render(hostile, "markdown", "");
     expect_printable(text);
     expect_printable(render(hostile, "text", "--width=80"));
-    assert_int_equal(occurrences(text, "\n"), occurrences(render(plain, "text", ""), "\n"));
+    if (occurrences(text, "\n") != occurrences(plain_text, "\n"))
+        fail_msg("%s\nhas other lines than\n%s", text, plain_text);
     expect_printable(markdown);
     assert_string_equal(markup_of(markdown, "|\n`*[<"), markup_of(render(plain, "markdown", ""), "|\n`*[<"));
     const char *json = render(hostile, "json", "");
@@ -114,14 +146,18 @@ static pk_table *table_of(pk_profile *profile, const char *name, const char *set
     return table;
 }
 
+static bool name_shown; /* in any table of the present input */
+
 static size_t compare_tables(pk_profile *plain, pk_profile *hostile, const char *name, const char *settings)
 {
     AUTO(release_table) pk_table *first = table_of(plain, name, settings);
     AUTO(release_table) pk_table *second = table_of(hostile, name, settings);
     assert_true(!first == !second);
-    if (first)
-        expect_same_structure(first, second);
-    return first != NULL;
+    if (!first)
+        return 0;
+    expect_same_structure(first, second);
+    name_shown |= strstr(render(second, "json", ""), "=x|y`*_[a]<b>&amp") != NULL;
+    return 1;
 }
 
 /* The usual columns, the screen, and then each column that the view can have. */
@@ -151,6 +187,7 @@ TEST(every_column_of_every_view)
         put_inputs(i);
         pk_profile *plain = load("plain"), *hostile = load("hostile");
         size_t compared = 0;
+        name_shown = false;
         for (char *rest = rows(views, "name|keys"), *keys; (keys = strsep(&rest, "\n")) && *keys;) {
             const char *name = strsep(&keys, "|");
             compared += compare_view(plain, hostile, name, "");
@@ -158,9 +195,24 @@ TEST(every_column_of_every_view)
                 compared += compare_view(plain, hostile, name, format("--by=%s", key));
         }
         assert_true(compared > 20);
-        assert_has(render(view("natural hostile"), "json", ""), "=x|y`*_[a]<b>&amp");
+        assert_true(name_shown);
         expect_same_structure(view("diff plain --to plain --all --screen"),
                               view("diff hostile --to hostile --all --screen"));
+    }
+}
+
+TEST(a_line_feed_in_a_path_starts_no_line)
+{
+    static const char *const commands[] = {"profkit \"$1\"", "profkit \"$1\" --markdown",
+                                           "profkit diff \"$1\" --to \"$1\""};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        put("a-b", replace(inputs[i].text, "@", PLAIN));
+        put("a\nb", replace(inputs[i].text, "@", PLAIN));
+        for (size_t j = 0; j < COUNT_OF(commands); j++) {
+            const char *shown = output("set -- 'a\nb'; %s", commands[j]);
+            assert_has(shown, "\\x0ab");
+            assert_int_equal(occurrences(shown, "\n"), occurrences(output("set -- a-b; %s", commands[j]), "\n"));
+        }
     }
 }
 
@@ -183,7 +235,7 @@ static size_t count_elements(const char *path)
 TEST(every_picture_and_export)
 {
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
-        if (inputs[i].syntax == XML || inputs[i].syntax == JSON) /* their names are in no tree */
+        if (inputs[i].in_no_tree)
             continue;
         put_inputs(i);
         for (int flame = 0; flame < 2; flame++) {

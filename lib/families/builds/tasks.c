@@ -52,16 +52,19 @@ static void add_summary(struct query *query, uint32_t input)
 {
     const struct facts *facts = query->facts;
     struct text *heading = &query->table->heading;
-    const char *separator = "\n";
+    size_t told = 0;
     FOR_IDS (id, facts->wholes) {
         const struct whole *whole = &facts->wholes.at[id];
         struct span name = facts_text(facts, facts->metrics.at[whole->metric].name);
         if (whole->input != input || whole->total <= 0 || span_is(name, TASKS_WHOLE) ||
             facts->metrics.at[whole->metric].content != CONTENT_TASKS)
             continue;
-        text_printf(heading, "%s%s ", separator, name.at);
+        if (told++)
+            text_put(heading, ", ");
+        else
+            text_char(heading, HEADING_BREAK);
+        text_printf(heading, "%s ", name.at);
         figure_cost(heading, (double)whole->total / SECOND, "seconds");
-        separator = ", ";
     }
 }
 

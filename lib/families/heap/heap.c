@@ -52,9 +52,11 @@ static void add_footer(struct query *query, struct heap_run run)
             add_bytes(footer, ", and the stacks ", run.peak->stacks);
         text_put(footer, run.peak->stacks ? "; the peak is that of all three together\n" : "\n");
     }
-    if ((size_t)(run.last - run.first) + 1 < query->all_rows)
-        text_printf(footer, "peaks are not added up, so this is the highest, that of %s\n",
-                    facts_text(facts, facts->inputs.at[run.peak->input].path).at);
+    if ((size_t)(run.last - run.first) + 1 < query->all_rows) {
+        text_put(footer, "peaks are not added up, so this is the highest, that of ");
+        text_printable(footer, facts_text(facts, facts->inputs.at[run.peak->input].path));
+        text_char(footer, '\n');
+    }
 }
 
 static pk_error *head(struct query *query)

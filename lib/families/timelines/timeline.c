@@ -90,7 +90,8 @@ static void add_circumstances(const struct query *query, const struct clock_tota
         text_put(&line, "no task was running for ");
         add_time(&line, totals->span - totals->busy);
     }
-    text_put(heading, line.len ? "\n" : "");
+    if (line.len)
+        text_char(heading, HEADING_BREAK);
     text_add(heading, text_span(&line));
     heading->failed |= line.failed;
 }
@@ -108,7 +109,7 @@ static pk_error *head(struct query *query)
     if (totals.span > 0 && totals.tasks > 1)
         text_printf(heading, ", %.1f at a time", (double)totals.work / (double)totals.span);
     if (totals.path != UNKNOWN) {
-        text_put(heading, "\ncritical path (*) ");
+        text_printf(heading, "%ccritical path (*) ", HEADING_BREAK);
         add_time(heading, totals.path);
         text_put(heading, ": no number of cores makes this build shorter than that");
     } else {
