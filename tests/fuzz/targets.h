@@ -15,6 +15,6 @@ extern const size_t target_count;
 /* Loads the input and asks every `step`th question, which ones depending on the input. A refusal is no error. */
 pk_error *target_run(const struct target *target, struct span input, size_t step, bool *loaded);
 
-/* Writes a store of one run with every kind of input, and then applies the edits. An edit is four bytes: a column of
- * any table, a row (two bytes), and an awkward value to put there. */
+/* Writes the store of the input that the first byte picks, and applies the first few edits that follow. An edit is four
+ * bytes: a column of any table that has rows (two bytes), a row, and an awkward value to put there. */
 pk_error *write_edited_store(const char *path, struct span edits);
