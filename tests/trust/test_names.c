@@ -17,7 +17,8 @@ enum syntax { LINES, FOLDED, XML, JSON };
 /* Each '@' stands for the name. */
 static const struct {
     enum syntax syntax;
-    bool in_no_tree; /* so no graph or export has its names */
+    bool in_no_tree;         /* so no graph or export has its names */
+    const char *naming_view; /* if the natural one lists no names */
     const char *text;
 } inputs[] = {
     {.text = "creator: @\ncmd: @\nevents: @\nob=@\nfl=@\nfn=@\n1 5\ncfn=g@\ncalls=1 1\n1 2\nfn=g@\n2 2\n"},
@@ -45,7 +46,8 @@ static const struct {
     {.in_no_tree = true,
      .text = "==1==ERROR: AddressSanitizer: SEGV on unknown address 0x10 (pc 0x1 bp 0x2 sp 0x3 T0)\n"
              "    #0 0x1 in @ /@:2\n    #1 0x2 in main (/@+0x2)\n\nSUMMARY: AddressSanitizer: SEGV /@:2 in @\n"},
-    {.text = "desc: @\ncmd: @\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=1\nmem_heap_B=8\n"
+    {.naming_view = "flat",
+     .text = "desc: @\ncmd: @\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=1\nmem_heap_B=8\n"
              "mem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\nn1: 8 (heap allocation functions) malloc\n"
              " n1: 8 0x1: @ (@:1)\n  n0: 8 0x2: g@ (in /@)\n"},
     {.syntax = JSON,
@@ -146,18 +148,14 @@ static pk_table *table_of(pk_profile *profile, const char *name, const char *set
     return table;
 }
 
-static bool name_shown; /* in any table of the present input */
-
 static size_t compare_tables(pk_profile *plain, pk_profile *hostile, const char *name, const char *settings)
 {
     AUTO(release_table) pk_table *first = table_of(plain, name, settings);
     AUTO(release_table) pk_table *second = table_of(hostile, name, settings);
     assert_true(!first == !second);
-    if (!first)
-        return 0;
-    expect_same_structure(first, second);
-    name_shown |= strstr(render(second, "json", ""), "=x|y`*_[a]<b>&amp") != NULL;
-    return 1;
+    if (first)
+        expect_same_structure(first, second);
+    return first != NULL;
 }
 
 /* The usual columns, the screen, and then each column that the view can have. */
@@ -187,7 +185,6 @@ TEST(every_column_of_every_view)
         put_inputs(i);
         pk_profile *plain = load("plain"), *hostile = load("hostile");
         size_t compared = 0;
-        name_shown = false;
         for (char *rest = rows(views, "name|keys"), *keys; (keys = strsep(&rest, "\n")) && *keys;) {
             const char *name = strsep(&keys, "|");
             compared += compare_view(plain, hostile, name, "");
@@ -195,7 +192,8 @@ TEST(every_column_of_every_view)
                 compared += compare_view(plain, hostile, name, format("--by=%s", key));
         }
         assert_true(compared > 20);
-        assert_true(name_shown);
+        const char *naming_view = inputs[i].naming_view ? inputs[i].naming_view : "natural";
+        assert_has(render(view("%s hostile", naming_view), "json", ""), "=x|y`*_[a]<b>&amp");
         expect_same_structure(view("diff plain --to plain --all --screen"),
                               view("diff hostile --to hostile --all --screen"));
     }
