@@ -26,17 +26,13 @@ static pk_error *save_input(const char *path, const char *input)
     AUTO(release_options) pk_options *options = NULL;
     AUTO(release_profile) pk_profile *profile = NULL;
     AUTO(text_free) struct text input_path = {0};
-    pk_loader *loader = NULL;
+    AUTO(text_free) struct text bytes = {0};
     text_printf(&input_path, "%s/%s", FUZZ_CORPUS, input);
+    read_whole(text_string(&input_path), &bytes);
     TRY(pk_options_new(&options));
     TRY(pk_options_set(options, "db", path));
-    pk_error *error = pk_loader_new(options, &loader);
-    if (!error)
-        error = pk_loader_add_path(loader, text_string(&input_path));
-    if (!error)
-        error = pk_loader_finish(loader, &profile);
-    pk_loader_free(loader);
-    return error ? error : pk_store_save(profile, options, NULL);
+    TRY(load_bytes(input, text_span(&bytes), NULL, options, &profile));
+    return pk_store_save(profile, options, NULL);
 }
 
 static pk_error *list_columns(const char *path, struct sound_store *store)
